@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from autograder.errors import UserError
-from autograder.intake.tables import Table, heading_key, read_table
+from autograder.tables import Table, heading_key, read_table
 
 MISSING = {"", "na", "n/a", "nan", "null", ".", "-", "#n/a"}
 YES_OR_NO = {"yes": 1, "no": 0, "true": 1, "false": 0}

@@ -22,7 +22,7 @@ from pydantic import (
 )
 
 from autograder.errors import UserError
-from autograder.intake.limits import IntakeLimits
+from autograder.limits import IntakeLimits
 from autograder.run.job import Limits
 
 STARTER = """\

@@ -10,7 +10,7 @@ from autograder.export.writing import as_text, csv_text
 from autograder.gradebook.results import StudentResult
 from autograder.intake.ids import id_key, name_keys
 from autograder.intake.roster import Roster
-from autograder.intake.tables import Row
+from autograder.tables import Row
 
 
 @dataclass

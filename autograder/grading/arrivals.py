@@ -18,7 +18,7 @@ from autograder.gradebook.records import Attempt
 from autograder.intake.collect import collect
 from autograder.intake.files import DamagedFile
 from autograder.intake.records import FileOutcome, Intake, Sender, Submission, is_superseded
-from autograder.intake.template import Template
+from autograder.repair.template import Template
 
 _OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "release", "source")
 

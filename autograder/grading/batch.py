@@ -14,9 +14,9 @@ from autograder.grading.arrivals import Arrivals
 from autograder.grading.outcome import assess
 from autograder.grading.runs import StoredRuns
 from autograder.grading.setup import load_assignment, weighted_questions
-from autograder.intake.reading import NotANotebook
-from autograder.intake.repair import Repaired, repair
-from autograder.intake.template import ID_CELL
+from autograder.repair.reading import NotANotebook
+from autograder.repair.repair import Repaired, repair
+from autograder.repair.template import ID_CELL
 from autograder.run.job import Job, Run
 from autograder.run.runner import Runner
 

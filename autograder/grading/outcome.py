@@ -10,8 +10,8 @@ from autograder.judge.verdict import Verdict
 from autograder.run.job import CellRun, Run
 
 if TYPE_CHECKING:
-    from autograder.intake.repair import Repaired
     from autograder.notebooks.assignment import Assignment
+    from autograder.repair.repair import Repaired
 
 Cell = Mapping[str, Any]
 

@@ -13,10 +13,10 @@ from autograder.intake.identity import UNLISTED, Identity, Known, identify
 from autograder.intake.ids import id_key, safe_id
 from autograder.intake.inspection import Inspection, describe_other_file, inspect
 from autograder.intake.layouts import find_senders, is_notebook
-from autograder.intake.limits import DEFAULT_LIMITS, IntakeLimits
 from autograder.intake.records import Entry, FileOutcome, Intake, Sender, Submission
 from autograder.intake.roster import Roster
-from autograder.intake.template import Template
+from autograder.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.repair.template import Template
 
 _NAMELESS = "Nothing says whose {file} is. Rename it to the student's id and grade it again."
 

@@ -15,8 +15,8 @@ from lzma import LZMAError
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake.limits import MEGABYTE, IntakeLimits
 from autograder.intake.records import Entry
+from autograder.limits import MEGABYTE, IntakeLimits
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)
 _CLUTTER_FOLDERS = frozenset({"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"})

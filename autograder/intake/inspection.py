@@ -4,12 +4,12 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from autograder.intake import code
 from autograder.intake.files import DamagedFile
-from autograder.intake.limits import IntakeLimits
-from autograder.intake.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANotebook, read_notebook, squeezed
 from autograder.intake.records import Entry
-from autograder.intake.template import ID_CELL, Role, Template
+from autograder.limits import IntakeLimits
+from autograder.repair import code
+from autograder.repair.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANotebook, read_notebook, squeezed
+from autograder.repair.template import ID_CELL, Role, Template
 
 PRACTICE = "is the book's practice notebook, which has other data than the graded one"
 

@@ -6,8 +6,8 @@ import zipfile
 from functools import cache
 
 from autograder.exercise.loading import load_exercise, shipped_exercises
-from autograder.intake.template import Template
 from autograder.notebooks.assignment import Assignment
+from autograder.repair.template import Template
 
 SENTENCE = "Mean pressure was higher by about 0.6 mmHg for each year of age."
 

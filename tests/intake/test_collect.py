@@ -12,9 +12,9 @@ from autograder.errors import UserError
 from autograder.exercise.loading import shipped_exercises
 from autograder.intake.collect import collect
 from autograder.intake.ids import safe_id
-from autograder.intake.limits import IntakeLimits
 from autograder.intake.records import Sender, is_superseded
 from autograder.intake.roster import Roster, Student
+from autograder.limits import IntakeLimits
 from autograder.notebooks.practice import practice_notebook
 from tests.intake.notebooks import Notebook, assignment, template, untouched, worked, write_folder, write_zip
 

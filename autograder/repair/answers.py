@@ -2,10 +2,10 @@
 
 import re
 
-from autograder.intake import code
-from autograder.intake.matching import Placed
-from autograder.intake.reading import Cell, squeezed
-from autograder.intake.template import ID_CELL, Role, Slot, Template
+from autograder.repair import code
+from autograder.repair.matching import Placed
+from autograder.repair.reading import Cell, squeezed
+from autograder.repair.template import ID_CELL, Role, Slot, Template
 
 _IMPORTED = re.compile(r"(?m)^(?:from \S+ )?import .*?(\w+)$")
 _DRAWS = re.compile(r"\bplt\.|\bsns\.|\.(plot|scatter|hist|boxplot|qqplot)\b")

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.exercise.loading import shipped_exercises
-from autograder.intake.reading import NotANotebook
-from autograder.intake.repair import repair
+from autograder.repair.reading import NotANotebook
+from autograder.repair.repair import repair
 from tests.intake.notebooks import SENTENCE, Notebook, assignment, template, untouched, worked
 
 

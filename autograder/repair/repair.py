@@ -4,13 +4,13 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from autograder.intake import answers
-from autograder.intake.limits import DEFAULT_LIMITS, IntakeLimits
-from autograder.intake.locked import as_released, other_release, restore_locked
-from autograder.intake.matching import Placed, match_cells
-from autograder.intake.portability import make_portable
-from autograder.intake.reading import read_notebook
-from autograder.intake.template import Role, Template
+from autograder.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.repair import answers
+from autograder.repair.locked import as_released, other_release, restore_locked
+from autograder.repair.matching import Placed, match_cells
+from autograder.repair.portability import make_portable
+from autograder.repair.reading import read_notebook
+from autograder.repair.template import Role, Template
 
 _MOST_NOTES = 20
 

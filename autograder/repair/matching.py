@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from autograder.intake import code
-from autograder.intake.reading import Cell, squeezed
-from autograder.intake.template import SETUP_CELL, Role, Slot, Template
+from autograder.repair import code
+from autograder.repair.reading import Cell, squeezed
+from autograder.repair.template import SETUP_CELL, Role, Slot, Template
 
 
 @dataclass(eq=False)

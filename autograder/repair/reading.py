@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.intake.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.limits import DEFAULT_LIMITS, IntakeLimits
 
 ASK_FOR_NOTEBOOK = "Ask the student for the .ipynb file itself (in Jupyter or Colab: File, then Download)."
 _PICTURES = ("image/png", "image/jpeg", "image/gif")

@@ -4,10 +4,10 @@ import base64
 import re
 import zlib
 
-from autograder.intake import code
-from autograder.intake.matching import Placed
-from autograder.intake.reading import Cell, squeezed
-from autograder.intake.template import SETUP_CELL, Role, Slot, Template
+from autograder.repair import code
+from autograder.repair.matching import Placed
+from autograder.repair.reading import Cell, squeezed
+from autograder.repair.template import SETUP_CELL, Role, Slot, Template
 
 _PACKED = re.compile(r'b64decode\("""([^"]*)"""')
 _SALT = re.compile(rb'"exercise": "[^"]*", "salt": ("\w+"|null)')

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from autograder.errors import UserError
-from autograder.intake.limits import MEGABYTE
+from autograder.limits import MEGABYTE
 
 LARGEST_TABLE_MB = 20
 _ROWS_SEARCHED = 50

@@ -2,8 +2,8 @@
 
 import re
 
-from autograder.intake.matching import Placed
-from autograder.intake.template import Template
+from autograder.repair.matching import Placed
+from autograder.repair.template import Template
 
 _COLAB = re.compile(r"(?:from|import) google\.colab\b|from google import colab\b|%cd\b")
 _COLAB_CALL = re.compile(

@@ -8,8 +8,8 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-from autograder.intake import code
-from autograder.intake.reading import squeezed
+from autograder.repair import code
+from autograder.repair.reading import squeezed
 
 SETUP_CELL = "setup"
 ID_CELL = "student-id"
