@@ -11,6 +11,8 @@ from tests.book.page_code import BOOK
 
 DATA = BOOK / "data"
 ROWS = {"wcgs": 3154, "nhefs": 1566, "diabetes": 442, "anorexia": 72, "epilepsy": 236}
+ROWS |= {"doctors": 10, "oesophagus": 975, "infertility": 248, "light_chains": 1956, "pbc": 312}
+ROWS |= {"transplant": 103, "mgus": 1384, "colon": 929, "entry_forms": 1650, "clinic": 11}
 
 
 def read(name):
@@ -68,5 +70,23 @@ def test_anorexia_baseline_adjusted_effects():
 def test_the_r_script_makes_the_shipped_files(rscript, tmp_path):
     shutil.copy(DATA / "export" / "from_r.R", tmp_path)
     rscript('source("from_r.R")', cwd=tmp_path)
-    for name in ("wcgs", "anorexia", "epilepsy"):
-        pd.testing.assert_frame_equal(pd.read_csv(tmp_path / f"{name}.csv"), read(name))
+    made = list(tmp_path.glob("*.csv"))
+    assert len(made) >= 11
+    for path in made:
+        pd.testing.assert_frame_equal(pd.read_csv(path), read(path.stem))
+
+
+def test_each_light_chain_set_is_one_case_and_two_controls_of_one_age_and_sex():
+    sets = read("light_chains").groupby("matched_set")
+    assert (sets["case"].agg(tuple) == (1, 0, 0)).all()
+    assert (sets[["age", "male", "id"]].nunique() == [1, 1, 3]).all(axis=None)
+
+
+def test_cleaning_the_entry_forms_gives_back_the_study():
+    forms, nhefs = read("entry_forms").drop_duplicates(ignore_index=True), read("nhefs")
+    assert forms["id"].equals(nhefs["id"])
+    assert list(forms["sex"].str[0].str.lower() == "m") == list(nhefs["male"] == 1)
+    height = forms["height"].where(forms["height"] > 3, 100 * forms["height"])
+    assert list(height) == pytest.approx(list(nhefs["height"].round()))
+    known = forms["cholesterol"] != 999
+    assert forms["cholesterol"][known].equals(nhefs["cholesterol"][known])

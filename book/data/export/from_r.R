@@ -1,4 +1,4 @@
-# Writes wcgs.csv, anorexia.csv and epilepsy.csv. Needs the R packages epitools and MASS.
+# Writes the files that come from R packages. Needs epitools, MASS, boot and survival.
 # Run from book/data:  Rscript export/from_r.R
 
 save_csv <- function(table, name) {
@@ -39,3 +39,94 @@ save_csv(with(MASS::epil, data.frame(
   visit = period,
   seizures = y
 )), "epilepsy")
+
+save_csv(with(boot::breslow, data.frame(
+  age_band = c("35-44", "45-54", "55-64", "65-74", "75-84")[age],
+  smoker = smoke,
+  deaths = y,
+  person_years = n
+)), "doctors")
+
+# The source has a row of counts for each kind of man. We give each man a row.
+men <- esoph[rep(seq_len(nrow(esoph)), esoph$ncases + esoph$ncontrols), ]
+save_csv(with(men, data.frame(
+  case = unlist(Map(function(cases, controls) rep(1:0, c(cases, controls)), esoph$ncases, esoph$ncontrols)),
+  age_band = agegp,
+  alcohol = sub("g/day", "", alcgp),
+  tobacco = sub("g/day", "", tobgp)
+)), "oesophagus")
+
+save_csv(with(infert[order(infert$stratum, -infert$case), ], data.frame(
+  matched_set = stratum,
+  case = case,
+  age = age,
+  parity = parity,
+  education = sub(" ?yrs", "", education),
+  spontaneous = spontaneous,
+  induced = induced
+)), "infertility")
+
+save_csv(with(subset(survival::pbc, !is.na(trt)), data.frame(
+  id = id,
+  penicillamine = as.integer(trt == 1),
+  age = round(age, 4),
+  male = as.integer(sex == "m"),
+  bilirubin = bili,
+  albumin = albumin,
+  prothrombin = protime,
+  large_liver = hepato,
+  stage = stage,
+  followup_days = time,
+  outcome = c("alive", "transplant", "died")[status + 1],
+  died = as.integer(status == 2)
+)), "pbc")
+
+save_csv(with(survival::jasa, data.frame(
+  id = seq_along(age),
+  age = round(age, 4),
+  surgery = surgery,
+  transplant = transplant,
+  wait_days = wait.time,
+  followup_days = futime,
+  died = fustat
+)), "transplant")
+
+save_csv(with(survival::mgus2, data.frame(
+  id = id,
+  age = age,
+  male = as.integer(sex == "M"),
+  m_protein = mspike,
+  months = ptime,
+  event = ifelse(pstat == 1, 1, 2 * death)
+)), "mgus")
+
+save_csv(with(subset(survival::colon, etype == 2), data.frame(
+  id = id,
+  arm = c("observation", "levamisole", "combined")[rx],
+  age = age,
+  male = sex,
+  many_nodes = node4,
+  followup_days = time,
+  died = status
+)), "colon")
+
+# A case-control study drawn from a cohort. Each death from circulatory disease gets two controls of the
+# same sex and age at entry, chosen from the people who were still being followed after that day.
+cohort <- subset(survival::flchain, !is.na(creatinine))
+cohort$id <- as.integer(rownames(cohort))
+set.seed(11)
+sets <- lapply(which(cohort$chapter == "Circulatory"), function(case) {
+  alike <- cohort$sex == cohort$sex[case] & cohort$age == cohort$age[case]
+  at_risk <- which(alike & cohort$futime > cohort$futime[case])
+  if (length(at_risk) >= 2) c(case, sample(at_risk, 2))
+})
+rows <- unlist(sets)
+save_csv(with(cohort[rows, ], data.frame(
+  matched_set = rep(seq_len(length(rows) / 3), each = 3),
+  case = c(1, 0, 0),
+  id = id,
+  age = age,
+  male = as.integer(sex == "M"),
+  high_flc = as.integer(flc.grp == 10),
+  creatinine = creatinine
+)), "light_chains")
