@@ -6,9 +6,10 @@ from typing import Literal
 
 @dataclass
 class Text:
-    """Plain Markdown that everyone sees."""
+    """Plain Markdown that everyone sees. `r` is the same prose as students of R read it."""
 
     text: str
+    r: str = ""
 
 
 @dataclass
@@ -20,7 +21,7 @@ class Discussion:
 
 @dataclass
 class DataSlot:
-    """The place of the cell that makes the data."""
+    """The place of the cell that makes the data. Only the book's page shows `r`."""
 
     r: str = ""
 
@@ -29,13 +30,14 @@ class DataSlot:
 class Code:
     """A code cell: given to students, answered by them, or part of the discussion.
 
-    `source` keeps its solution markers; `solution_regions` has the views of it.
+    `source` and `r` keep their solution markers; `solution_regions` and `r_code` have the views of them.
     """
 
     source: str
     role: Literal["given", "answer", "discussion"]
     hints: list[str] = field(default_factory=list)
     r: str = ""
+    r_hints: list[str] = field(default_factory=list)
     alt: str = ""
     caption: str = ""
     plot: str = ""
@@ -53,6 +55,7 @@ class Written:
     answer: str
     hints: list[str] = field(default_factory=list)
     marking: str = ""
+    r_hints: list[str] = field(default_factory=list)
 
 
 Block = Text | Discussion | DataSlot | Code | Written

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.content import content_root
 from autograder.errors import UserError
-from autograder.exercise import solution_regions
+from autograder.exercise import r_code, solution_regions
 from autograder.exercise.blocks import Block, Code, Written
 from autograder.exercise.data import Sampled
 from autograder.exercise.key import Key
@@ -27,6 +27,11 @@ class Exercise:
     blocks: list[Block]
     key: Key
     practice_questions: dict[str, Question]
+
+    @property
+    def has_r(self) -> bool:
+        """Whether students can do it in R. R blocks with no solution markers are only for the book's page."""
+        return any(isinstance(block, Code) and solution_regions.regions(block.r) for block in self.blocks)
 
     def answers_in(self, cell: Code) -> list[str]:
         """The questions that this cell answers."""
@@ -83,4 +88,7 @@ def _disagreement(exercise: Exercise) -> str:
             return f"{name} is answered in {count} cells"
         if name in RESERVED_NAMES or not re.fullmatch(r"[A-Za-z]\w*", name, re.A):
             return f"{name} cannot be the name of an answer"
+    for cell in cells if exercise.has_r else []:
+        if fault := r_code.disagreement(cell, exercise.answers_in(cell), exercise.practice_questions):
+            return fault
     return ""

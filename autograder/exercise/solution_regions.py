@@ -48,7 +48,7 @@ def assigned_names(code: str) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _rewritten(code: str, rewrite: Callable[[str], str]) -> str:
+def rewritten(code: str, rewrite: Callable[[str], str]) -> str:
     return _REGION.sub(lambda region: rewrite(region[1]), code).strip()
 
 
@@ -57,19 +57,19 @@ def _blanks(region: str) -> str:
 
 
 def outside_regions(code: str) -> str:
-    return _rewritten(code, lambda region: "")
+    return rewritten(code, lambda region: "")
 
 
 def worked(code: str) -> str:
     """The cell as the solution has it."""
-    return _rewritten(code, lambda region: region)
+    return rewritten(code, lambda region: region)
 
 
 def blanked(code: str) -> str:
     """The cell as a student gets it."""
-    return _rewritten(code, _blanks)
+    return rewritten(code, _blanks)
 
 
 def for_nbgrader(code: str) -> str:
     """Blanks, then the marked solution, so that the cell runs and nbgrader's release leaves the blanks."""
-    return _rewritten(code, lambda region: f"{_blanks(region)}{BEGIN}\n{region}{END}\n")
+    return rewritten(code, lambda region: f"{_blanks(region)}{BEGIN}\n{region}{END}\n")

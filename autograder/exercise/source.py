@@ -11,7 +11,7 @@ from autograder.errors import UserError
 from autograder.exercise import solution_regions
 from autograder.exercise.blocks import Block, Code, DataSlot, Discussion, Text, Written
 
-DIRECTIVES = ("data", "code-cell", "hint", "r", "written", "marking", "discussion")
+DIRECTIVES = ("data", "code-cell", "hint", "r", "written", "marking", "discussion", "only")
 PLOT_CONTENTS = ("points", "line", "two lines", "band", "bars", "two panels", "four panels")
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
 _OPTION = re.compile(r":([\w-]+): *(.*)\n")
@@ -57,7 +57,7 @@ def _pieces(text: str) -> Iterator[tuple[int, str, str]]:
 def _add(blocks: list[Block], info: str, body: str) -> None:
     if not info:
         if body.strip():
-            blocks.append(Text(_plain(body)))
+            _add_prose(blocks, _plain(body), "")
         return
     directive = re.fullmatch(r"\{([\w-]+)\} *(.*)", info)
     if not directive or directive[1] not in DIRECTIVES:
@@ -73,14 +73,47 @@ def _add(blocks: list[Block], info: str, body: str) -> None:
         case "written":
             options, answer = _options(body, ("points",))
             blocks.append(Written(_name(directive[2]), _points(options), answer.strip()))
+        case "only" if directive[2]:
+            _add_prose(blocks, _plain(body), _language(directive[2]))
+        case "only":
+            raise _Fault("write {only} python or {only} r")
         case "hint" if isinstance(last, Code | Written):
-            last.hints.append(_plain(body))
+            if _language(directive[2]) != "r":
+                last.hints.append(_plain(body))
+            if _language(directive[2]) != "python":
+                last.r_hints.append(_plain(body))
         case "marking" if isinstance(last, Code | Written):
             last.marking = _plain(body)
         case "r" if isinstance(last, Code | DataSlot):
-            last.r = body.strip()
+            last.r = _r_code(body, isinstance(last, Code) and last.role == "answer")
         case name:
             raise _Fault(f"{{{name}}} must come straight after the cell that it belongs to")
+
+
+def _language(argument: str) -> str:
+    """The one language that a block is for; "" for both."""
+    if argument.lower() not in ("", "python", "r"):
+        raise _Fault(f'"{argument}" is neither python nor r')
+    return argument.lower()
+
+
+def _add_prose(blocks: list[Block], prose: str, language: str) -> None:
+    last = blocks[-1] if blocks else None
+    if not isinstance(last, Text):
+        blocks.append(last := Text(""))
+    if language != "r":
+        last.text = f"{last.text}\n\n{prose}".strip()
+    if language != "python":
+        last.r = f"{last.r}\n\n{prose}".strip()
+
+
+def _r_code(body: str, is_answer: bool) -> str:
+    code = "\n".join(line.rstrip() for line in body.strip().splitlines())
+    if fault := solution_regions.marker_fault(code):
+        raise _Fault(fault)
+    if solution_regions.regions(code) and not is_answer:
+        raise _Fault("only the R version of an answer cell may have solution markers")
+    return code
 
 
 def _plain(text: str) -> str:
@@ -145,7 +178,7 @@ def _take_title(blocks: list[Block]) -> str:
     if not (blocks and isinstance(blocks[0], Text) and blocks[0].text.startswith("# ")):
         raise _Fault('the notebook must start with a "# Title"')
     title, _, rest = blocks[0].text.partition("\n")
-    blocks[0].text = rest.strip()
+    blocks[0].text, blocks[0].r = rest.strip(), blocks[0].r.partition("\n")[2].strip()
     return title[2:].strip()
 
 
