@@ -8,8 +8,8 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from autograder.course.folder import Course
-from autograder.intake.ids import id_key
-from autograder.intake.records import Sender
+from autograder.downloads.records import Sender
+from autograder.people.ids import id_key
 
 Value = TypeVar("Value")
 

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from autograder.course.files import write_whole
 from autograder.course.settings import Settings, did_you_mean, read_settings
 from autograder.errors import UserError
-from autograder.intake.roster import Roster, read_roster
+from autograder.people.roster import Roster, read_roster
 
 FORMAT = 1
 MARKER = Path("records", "course.json")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from autograder.export.writing import Rows
 from autograder.gradebook.results import Results, Status, StudentResult
-from autograder.intake.roster import Roster
+from autograder.people.roster import Roster
 
 _MOST_URGENT_FIRST: tuple[Status, ...] = ("held", "needs_marking", "missing", "graded")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from autograder.errors import UserError
 from autograder.feedback.page import Page
 from autograder.gradebook.results import StudentResult
-from autograder.intake.ids import safe_id
+from autograder.people.ids import safe_id
 
 SIGNATURE = b"clinreg feedback, format 1"
 

@@ -55,7 +55,7 @@ class ForMarking(Preprocessor):
 def _add_rubrics(nb: NotebookNode, course: Course, exercise_id: str, student_id: str) -> None:
     with connect(course) as connection:
         ledger = Ledger(connection, exercise_id)
-        questions, record = {q.name: q for q in ledger.questions()}, ledger.records().get(student_id)
+        questions, record = {q.name: q for q in ledger.questions()}, ledger.works().get(student_id)
     verdicts = record.outcome.verdicts if record and record.outcome else {}
     right_values = "; ".join(f"`{name}` {verdict.expected}" for name, verdict in verdicts.items())
     cells = []

@@ -7,10 +7,10 @@ numbers, and a person must look. This depends on the whole class, so it is worke
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from autograder.gradebook.records import OPAQUE, Attempt, Record
-from autograder.intake.identity import UNLISTED, Known, identify
-from autograder.intake.ids import id_key
-from autograder.intake.roster import Roster
+from autograder.downloads.identity import UNLISTED, Known, identify
+from autograder.gradebook.work import OPAQUE, Attempt, Work
+from autograder.people.ids import id_key
+from autograder.people.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class IdFinding:
     obstacle: str = ""
 
 
-def joined_to(roster: Roster | None, records: dict[str, Record]) -> dict[str, Record]:
+def joined_to(roster: Roster | None, records: dict[str, Work]) -> dict[str, Work]:
     """Joins work to a roster that came after it, or has grown since, as intake would have done."""
     if roster is None:
         return records
@@ -44,7 +44,7 @@ def joined_to(roster: Roster | None, records: dict[str, Record]) -> dict[str, Re
     return joined
 
 
-def check_identities(records: list[Record], roster: Roster | None) -> dict[str, IdFinding]:
+def check_identities(records: list[Work], roster: Roster | None) -> dict[str, IdFinding]:
     typists: dict[str, list[Attempt]] = defaultdict(list)
     by_person: dict[str, list[str]] = defaultdict(list)
     owners = {}

@@ -11,7 +11,8 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.course.deadlines import Lateness
 from autograder.course.folder import RESTORE
 from autograder.errors import UserError
-from autograder.gradebook.records import Attempt, Outcome, Question, Record
+from autograder.gradebook.records import Outcome, Question
+from autograder.gradebook.work import Attempt, Work
 
 _QUESTIONS = TypeAdapter(tuple[Question, ...])
 _ATTEMPT = TypeAdapter(Attempt)
@@ -56,14 +57,14 @@ class Ledger:
         found = self._run("SELECT questions FROM clinreg_exercise WHERE exercise = ?", [self.exercise_id])
         return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
 
-    def records(self) -> dict[str, Record]:
+    def works(self) -> dict[str, Work]:
         rows = self._run(
             "SELECT student_id, attempt, outcome FROM clinreg_submission WHERE exercise = ? ORDER BY 1",
             [self.exercise_id],
         )
         try:
             return {
-                student: Record(_ATTEMPT.validate_json(attempt), outcome and _OUTCOME.validate_json(outcome))
+                student: Work(_ATTEMPT.validate_json(attempt), outcome and _OUTCOME.validate_json(outcome))
                 for student, attempt, outcome in rows.fetchall()
             }
         except ValidationError:
@@ -107,10 +108,10 @@ class Ledger:
             [self.exercise_id, attempt.student_id, _ATTEMPT.dump_json(attempt).decode()],
         )
 
-    def save_outcome(self, record: Record, outcome: Outcome, questions: tuple[Question, ...]) -> None:
+    def save_outcome(self, work: Work, outcome: Outcome, questions: tuple[Question, ...]) -> None:
         """Replaces every automatic score. A manual mark is left alone, and flagged if its answer changed."""
-        student = record.attempt.student_id
-        before = record.outcome.answers if record.outcome else {}
+        student = work.key
+        before = work.outcome.answers if work.outcome else {}
         if outcome.obstacle:
             outcome = replace(outcome, answers=before)
         self._run(

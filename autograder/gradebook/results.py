@@ -9,12 +9,13 @@ from typing import Literal
 from autograder.course.deadlines import Deadlines, Lateness
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis, read_release
+from autograder.downloads.records import Sender
 from autograder.errors import UserError
 from autograder.gradebook.database import connect
 from autograder.gradebook.identity import IdFinding, check_identities, joined_to
 from autograder.gradebook.ledger import Ledger, Marking
-from autograder.gradebook.records import Outcome, Question, Record
-from autograder.intake.records import Sender
+from autograder.gradebook.records import Outcome, Question
+from autograder.gradebook.work import Work
 from autograder.judge.verdict import Verdict
 
 Status = Literal["graded", "needs_marking", "held", "missing"]
@@ -64,6 +65,9 @@ class StudentResult:
     sender: Sender | None = None
     file_name: str = ""
     notebook: Path | None = None
+    work_key: str = ""
+    group: str = ""
+    holds: tuple[str, ...] = ()
 
     @property
     def score_so_far(self) -> float | None:
@@ -87,6 +91,11 @@ class Results:
     strangers: tuple[str, ...] = ()
 
     @property
+    def works(self) -> dict[str, StudentResult]:
+        """One result for each piece of work that is marked, by its key. A group's members share one."""
+        return {student.work_key: student for student in reversed(self.students) if student.work_key}
+
+    @property
     def auto_max(self) -> float:
         return _tidy(sum(question.points for question in self.questions if question.automatic))
 
@@ -100,7 +109,7 @@ def read_results(course: Course, exercise_id: str) -> Results:
     course.require_released(exercise_id)
     with course.locked(), connect(course) as connection:
         ledger = Ledger(connection, exercise_id)
-        records = ledger.records()
+        records = ledger.works()
         basis = marking_basis(course, exercise_id)
         stale = sum(not (record.is_current(basis) or record.attempt.dismissed) for record in records.values())
         if stale:
@@ -109,11 +118,12 @@ def read_results(course: Course, exercise_id: str) -> Results:
                 " grading was interrupted, or the key or the weights have changed since.",
                 f"Run: clinreg grade {exercise_id}",
             )
-        return results_in(course, ledger, records)
+        return results_in(course, ledger)
 
 
-def results_in(course: Course, ledger: Ledger, records: dict[str, Record]) -> Results:
+def results_in(course: Course, ledger: Ledger, graded_only: bool = False) -> Results:
     """The results as they stand, stale or not."""
+    records = {key: work for key, work in ledger.works().items() if work.outcome or not graded_only}
     exercise_id, roster = ledger.exercise_id, course.roster
     questions = tuple(question for question in ledger.questions() if question.points)
     records = {student: record for student, record in records.items() if not record.attempt.dismissed}
@@ -140,7 +150,7 @@ def results_in(course: Course, ledger: Ledger, records: dict[str, Record]) -> Re
     )
 
 
-def deadlines_for(course: Course, exercise_id: str, records: dict[str, Record]) -> Deadlines:
+def deadlines_for(course: Course, exercise_id: str, records: dict[str, Work]) -> Deadlines:
     listed = {student: record.attempt.listed_id(course.roster) for student, record in records.items()}
     return Deadlines(course, exercise_id, listed)
 
@@ -148,7 +158,7 @@ def deadlines_for(course: Course, exercise_id: str, records: dict[str, Record]) 
 def _result(
     course: Course,
     exercise_id: str,
-    record: Record,
+    record: Work,
     questions: tuple[Question, ...],
     markings: dict[str, Marking],
     finding: IdFinding,
@@ -195,6 +205,8 @@ def _result(
         mistyped_id=bool(finding.note),
         sender=attempt.sender,
         file_name=attempt.file_name,
+        work_key=record.key,
+        holds=tuple(holds),
         notebook=None if outcome.obstacle else course.graded_notebook(exercise_id, attempt.student_id),
     )
 

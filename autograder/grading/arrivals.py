@@ -9,15 +9,15 @@ from pathlib import Path
 from autograder.course.deadlines import in_utc
 from autograder.course.files import digest_of, write_whole
 from autograder.course.folder import RESTORE, Course
+from autograder.downloads.collect import collect
+from autograder.downloads.files import DamagedFile
+from autograder.downloads.records import FileOutcome, Intake, Sender, Submission, is_superseded
 from autograder.errors import UserError
 from autograder.gradebook.database import transaction
 from autograder.gradebook.identity import joined_to
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.notebook import EXCHANGE_FILES
-from autograder.gradebook.records import Attempt
-from autograder.intake.collect import collect
-from autograder.intake.files import DamagedFile
-from autograder.intake.records import FileOutcome, Intake, Sender, Submission, is_superseded
+from autograder.gradebook.work import Attempt, Work
 from autograder.repair.template import Template
 
 _OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "release", "source")
@@ -36,7 +36,7 @@ class Arrived:
 class Arrivals:
     def __init__(self, course: Course, ledger: Ledger) -> None:
         self.course, self.ledger, self.exercise_id = course, ledger, ledger.exercise_id
-        records = joined_to(course.roster, ledger.records())
+        records = joined_to(course.roster, ledger.works())
         self.attempts = {student: record.attempt for student, record in records.items()}
         self.arrived = Arrived()
 
@@ -101,7 +101,8 @@ class Arrivals:
             write_whole(path, "".join(f"{line}\n" for line in lines).encode(errors="replace"))
             self.arrived.file_list = path.relative_to(self.course.root)
 
-    def original(self, attempt: Attempt) -> bytes:
+    def original(self, work: Work) -> bytes:
+        attempt = work.attempt
         path = self.course.original(self.exercise_id, attempt.student_id, attempt.digest, attempt.file_name)
         content = path.read_bytes() if path.is_file() else b""
         if _digest(content) != attempt.digest:
@@ -111,8 +112,9 @@ class Arrivals:
             )
         return content
 
-    def copy_to_submitted(self, attempt: Attempt, content: bytes) -> None:
+    def copy_to_submitted(self, work: Work, content: bytes) -> None:
         """Gives nbgrader's own commands the same work to see, replacing only a file kept in originals/."""
+        attempt = work.attempt
         target = self.course.submitted_notebook(self.exercise_id, attempt.student_id)
         if attempt.digest in _digests(target.parent):
             return

@@ -1,16 +1,38 @@
 """The instructor's word on one student's submission."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from datetime import datetime
 from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.course.release import read_release
 from autograder.errors import UserError
-from autograder.gradebook.records import Attempt
 from autograder.gradebook.results import StudentResult
+from autograder.gradebook.work import Attempt
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
-from autograder.intake.ids import id_key, safe_id
+from autograder.people.ids import id_key, safe_id
+
+
+@dataclass(frozen=True)
+class Copy:
+    """One file that was handed in. `accept(..., file=path)` makes it the one that counts."""
+
+    path: Path
+    file_name: str
+    counts: bool
+    submitted_at: datetime | None = None
+    problem: str = ""
+
+
+def copies(course: Course, exercise_id: str, student: str) -> list[Copy]:
+    """Every file that a student, or their group, has handed in. Its content is the student's own."""
+    with open_exercise(course, exercise_id) as arrivals:
+        attempt = _require(arrivals, student)
+    folder = course.root / "originals" / exercise_id / attempt.student_id
+    return [
+        Copy(path, path.name[17:], path.name[:16] == attempt.digest[:16]) for path in sorted(folder.iterdir())
+    ]
 
 
 def accept(

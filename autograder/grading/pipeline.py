@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -11,12 +10,12 @@ from pathlib import Path
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis, read_release
 from autograder.errors import UserError
-from autograder.gradebook.database import connect, transaction
-from autograder.gradebook.identity import joined_to
+from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.records import Record
-from autograder.gradebook.results import Results, StudentResult, deadlines_for, penalty_points, results_in
+from autograder.gradebook.publishing import publish
+from autograder.gradebook.results import Results, StudentResult, results_in
 from autograder.gradebook.warnings import warnings_about
+from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals, Arrived
 from autograder.grading.batch import Batch
 from autograder.grading.runs import StoredRuns
@@ -60,9 +59,8 @@ def grade(
     with runner_on_demand(course, sandbox) as runner, open_exercise(course, exercise_id, preview) as arrivals:
         if path is not None and not path.exists():
             raise UserError(f"There is no file or folder {path}.", "Give the platform's zip, or a folder.")
-        graded_so_far = {name: record for name, record in arrivals.ledger.records().items() if record.outcome}
-        before = results_in(course, arrivals.ledger, graded_so_far)
-        if path is not None or rerun or not arrivals.attempts:
+        before = results_in(course, arrivals.ledger, graded_only=True)
+        if path is not None or rerun or not arrivals.ledger.works():
             runner()  # It warms up while the download is read and the key is loaded.
         # First, so that nothing in submitted/ is replaced before it has been kept.
         arrivals.take_submitted()
@@ -70,27 +68,24 @@ def grade(
             arrivals.take_download(path)
         if not preview:
             arrivals.list_files()
-        if not arrivals.attempts:
+        if not arrivals.ledger.works():
             raise UserError(
                 f"Nothing has been handed in for {exercise_id}.",
                 f"Give the platform's zip, or a folder: clinreg grade {exercise_id} PATH",
             )
         judged, run = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
-        results = _close(arrivals)
+        results = publish(course, arrivals.ledger)
         return Report(results, before, arrivals.arrived, judged, run, warnings_about(course, results))
 
 
-def grade_one(arrivals: Arrivals, runner: Callable[[], Runner], student: str) -> tuple[StudentResult, float]:
+def grade_one(arrivals: Arrivals, runner: Callable[[], Runner], key: str) -> tuple[StudentResult, float]:
     """Grades one student's work on record. Gives their result and the exercise's maximum."""
-    attempt = arrivals.attempts.get(student)
-    if attempt is None or attempt.dismissed:
-        raise UserError(f"{student} has no work that counts.", f"See: clinreg grade {arrivals.exercise_id}")
-    _bring_up_to_date(arrivals, runner, only=student)
-    results = _close(arrivals)
-    # The id that this run found in the notebook may be what joins it to the roster.
-    attempt = joined_to(arrivals.course.roster, arrivals.ledger.records())[student].attempt
-    by_id = {result.student_id: result for result in results.students if result.sender == attempt.sender}
-    return by_id.get(student) or by_id[attempt.listed_id(arrivals.course.roster)], results.total_max
+    work = arrivals.ledger.works().get(key)
+    if work is None or work.dismissed:
+        raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {arrivals.exercise_id}")
+    _bring_up_to_date(arrivals, runner, only=key)
+    results = publish(arrivals.course, arrivals.ledger)
+    return results.works[key], results.total_max
 
 
 @contextmanager
@@ -114,19 +109,19 @@ def _bring_up_to_date(
     basis = marking_basis(course, exercise_id)
     runs = StoredRuns(course.records(exercise_id) / "runs", course.settings.limits)
 
-    def is_due(record: Record) -> bool:
-        attempt, outcome = record.attempt, record.outcome
-        if attempt.dismissed or only not in (None, attempt.student_id):
+    def is_due(work: Work) -> bool:
+        outcome = work.outcome
+        if work.dismissed or only not in (None, work.key):
             return False
-        if rerun or only or outcome is None or not record.is_current(basis) or outcome.key_failed:
+        if rerun or only or outcome is None or not work.is_current(basis) or outcome.key_failed:
             return True
-        lost = not outcome.obstacle and not course.graded_notebook(exercise_id, attempt.student_id).exists()
+        lost = not outcome.obstacle and not course.graded_notebook(exercise_id, work.key).exists()
         return lost or outcome.stopped_under not in ("", runs.limits)
 
-    due = list(filter(is_due, ledger.records().values()))
+    due = list(filter(is_due, ledger.works().values()))
     if not due:
         return 0, 0
-    if any(record.outcome is None and record.attempt.file_name for record in due):
+    if any(work.outcome is None and work.file_name for work in due):
         runner()
     done = count(1)
     progress(0, len(due))
@@ -135,22 +130,3 @@ def _bring_up_to_date(
     )
     batch.grade(due, runner)
     return len(due), batch.notebooks_run
-
-
-def _close(arrivals: Arrivals) -> Results:
-    records = joined_to(arrivals.course.roster, arrivals.ledger.records())
-    _update_nbgrader(arrivals.course, arrivals.ledger, records)
-    return results_in(arrivals.course, arrivals.ledger, records)
-
-
-def _update_nbgrader(course: Course, ledger: Ledger, records: dict[str, Record]) -> None:
-    """For its own export and feedback. Ours work lateness out from the settings each time they are read."""
-    deadlines, questions = deadlines_for(course, ledger.exercise_id, records), ledger.questions()
-    with transaction(ledger.connection):
-        ledger.save_questions(questions)  # nbgrader's generate_assignment undoes a reweighting.
-        if deadlines.due:
-            ledger.save_due(deadlines.due)
-        for student, record in records.items():
-            lateness = deadlines.lateness(record.attempt.listed_id(course.roster), record.attempt.sender)
-            extension = lateness.due - deadlines.due if lateness.due and deadlines.due else timedelta()
-            ledger.save_lateness(student, lateness, extension, penalty_points(lateness, questions))

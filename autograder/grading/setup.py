@@ -81,7 +81,7 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
         with connect(course) as connection, transaction(connection):
             ledger = Ledger(connection, exercise_id)
             # Once there are marks, only grading may change the weights, since the scores go with them.
-            ledger.save_questions(ledger.questions() if ledger.records() else questions)
+            ledger.save_questions(ledger.questions() if ledger.works() else questions)
         write_release(course, exercise_id, record)
         return handed_out
 

@@ -3,12 +3,12 @@ import io
 
 import pytest
 
+from autograder.downloads.records import Sender
 from autograder.errors import UserError
 from autograder.export.filling import fill
 from autograder.export.sheets import read_sheet
 from autograder.gradebook.results import StudentResult
-from autograder.intake.records import Sender
-from autograder.intake.roster import Roster, Student
+from autograder.people.roster import Roster, Student
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Exercise 3.1 (778899),Ex 3.10 (12),Current Score

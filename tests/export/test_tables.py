@@ -8,8 +8,8 @@ from autograder.export.term import add_up, term_table
 from autograder.export.writing import write_table
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
-from autograder.intake.roster import Roster, Student
 from autograder.judge.verdict import Verdict
+from autograder.people.roster import Roster, Student
 
 QUESTIONS = (Question("slope", "number", "Slope", 6), Question("sentence", "written", "Sentence", 2))
 RIGHT = Mark(6, Verdict("right", 1, "", "", "", "", ""))

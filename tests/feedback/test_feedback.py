@@ -8,12 +8,12 @@ from dataclasses import replace
 import nbformat
 import pytest
 
+from autograder.downloads.records import Sender
 from autograder.errors import UserError
 from autograder.feedback.page import feedback_page
 from autograder.feedback.writing import write_feedback
 from autograder.gradebook.results import Mark
 from autograder.grading.setup import create_course
-from autograder.intake.records import Sender
 from tests.feedback.sample_class import SWAPPED, cell, notebook, png, results, student, without_marks
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.course.deadlines import Deadlines
 from autograder.course.folder import Course
-from autograder.intake.records import Sender
+from autograder.downloads.records import Sender
 from tests.grading.helper import EXERCISE, enter_marks, nbgrader_scores, results, work, zip_of
 
 # London's clocks go back on the night after this due time.

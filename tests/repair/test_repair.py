@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from autograder.exercise.loading import shipped_exercises
 from autograder.repair.reading import NotANotebook
 from autograder.repair.repair import repair
-from tests.intake.notebooks import SENTENCE, Notebook, assignment, template, untouched, worked
+from tests.downloads.notebooks import SENTENCE, Notebook, assignment, template, untouched, worked
 
 
 def repaired(notebook, **options):

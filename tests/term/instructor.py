@@ -11,7 +11,7 @@ from autograder.cli.app import app
 from autograder.course.folder import Course
 from autograder.grading.setup import create_course, load_assignment
 from autograder.run.confine import why_unavailable
-from tests.intake.notebooks import Notebook, worked
+from tests.downloads.notebooks import Notebook, worked
 
 
 class Instructor:

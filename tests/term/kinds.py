@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from autograder.notebooks.practice import practice_notebook
-from tests.intake.notebooks import Notebook, assignment, untouched, worked, write_zip
+from tests.downloads.notebooks import Notebook, assignment, untouched, worked, write_zip
 
 MARKUP = '<script>document.title = "ran"</script><img src=x onerror="document.title = \'ran\'">'
 FROM_THE_MODEL = "intercept slope slope_ci r_squared mean_ci prediction_interval"

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from tests.intake.notebooks import SENTENCE, write_zip
+from tests.downloads.notebooks import SENTENCE, write_zip
 from tests.term.instructor import Instructor
 from tests.term.kinds import EVERYDAY, MARKUP, UNUSUAL
 

@@ -8,7 +8,7 @@ import pytest
 from nbgrader.api import Gradebook
 
 from autograder.export.writing import csv_text
-from tests.intake.notebooks import write_zip
+from tests.downloads.notebooks import write_zip
 from tests.term.instructor import Instructor
 from tests.term.kinds import EVERYDAY, Kind
 

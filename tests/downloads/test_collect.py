@@ -8,15 +8,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.downloads.collect import collect
+from autograder.downloads.records import Sender, is_superseded
 from autograder.errors import UserError
 from autograder.exercise.loading import shipped_exercises
-from autograder.intake.collect import collect
-from autograder.intake.ids import safe_id
-from autograder.intake.records import Sender, is_superseded
-from autograder.intake.roster import Roster, Student
 from autograder.limits import IntakeLimits
 from autograder.notebooks.practice import practice_notebook
-from tests.intake.notebooks import Notebook, assignment, template, untouched, worked, write_folder, write_zip
+from autograder.people.ids import safe_id
+from autograder.people.roster import Roster, Student
+from tests.downloads.notebooks import (
+    Notebook,
+    assignment,
+    template,
+    untouched,
+    worked,
+    write_folder,
+    write_zip,
+)
 
 ANA, BEN = bytes(worked("S1")), bytes(worked("S2"))
 REVISED = bytes(worked("S1").append("task-1", "print(slope)"))

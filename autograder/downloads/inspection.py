@@ -4,8 +4,8 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from autograder.intake.files import DamagedFile
-from autograder.intake.records import Entry
+from autograder.downloads.files import DamagedFile
+from autograder.downloads.records import Entry
 from autograder.limits import IntakeLimits
 from autograder.repair import code
 from autograder.repair.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANotebook, read_notebook, squeezed
@@ -28,6 +28,8 @@ class Inspection:
     work: str = ""
     typed_id: str = ""
     is_other_exercise: bool = False
+    rank: int = 0
+    """Of the worked files that are handed in together, only those of the highest rank can count."""
 
 
 def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspection:

@@ -14,8 +14,8 @@ from functools import lru_cache, partial
 from lzma import LZMAError
 from pathlib import Path
 
+from autograder.downloads.records import Entry
 from autograder.errors import UserError
-from autograder.intake.records import Entry
 from autograder.limits import MEGABYTE, IntakeLimits
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)

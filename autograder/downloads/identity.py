@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from autograder.intake.ids import id_from_name, id_key, name_words, safe_id
-from autograder.intake.records import Sender
-from autograder.intake.roster import Roster, Student
+from autograder.downloads.records import Sender
+from autograder.people.ids import id_from_name, id_key, name_words, safe_id
+from autograder.people.roster import Roster, Student
 
 Known = Mapping[tuple[str, str], str]
 UNLISTED = "Could not be matched to anyone on the roster."

@@ -8,10 +8,10 @@ from datetime import UTC, datetime
 
 from dateutil import parser as dates
 
-from autograder.intake.files import is_clutter
-from autograder.intake.platforms import NameReader, at_time, blackboard_receipt, name_readers
-from autograder.intake.records import Entry, Platform, Sender
-from autograder.intake.roster import Roster
+from autograder.downloads.files import is_clutter
+from autograder.downloads.platforms import NameReader, at_time, blackboard_receipt, name_readers
+from autograder.downloads.records import Entry, Platform, Sender
+from autograder.people.roster import Roster
 
 Senders = list[Sender | None]
 _CLASS_FOLDER = re.compile(r"submi(ssions?|tted)\b.*|class|students|downloads?|notebooks", re.IGNORECASE)

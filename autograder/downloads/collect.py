@@ -6,16 +6,16 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from autograder.downloads.choosing import Candidate, Choice, choose
+from autograder.downloads.files import is_clutter, list_files
+from autograder.downloads.identity import UNLISTED, Identity, Known, identify
+from autograder.downloads.inspection import Inspection, describe_other_file, inspect
+from autograder.downloads.layouts import find_senders, is_notebook
+from autograder.downloads.records import Entry, FileOutcome, Intake, Sender, Submission
 from autograder.errors import UserError
-from autograder.intake.choosing import Candidate, Choice, choose
-from autograder.intake.files import is_clutter, list_files
-from autograder.intake.identity import UNLISTED, Identity, Known, identify
-from autograder.intake.ids import id_key, safe_id
-from autograder.intake.inspection import Inspection, describe_other_file, inspect
-from autograder.intake.layouts import find_senders, is_notebook
-from autograder.intake.records import Entry, FileOutcome, Intake, Sender, Submission
-from autograder.intake.roster import Roster
 from autograder.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.people.ids import id_key, safe_id
+from autograder.people.roster import Roster
 from autograder.repair.template import Template
 
 _NAMELESS = "Nothing says whose {file} is. Rename it to the student's id and grade it again."

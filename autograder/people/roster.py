@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from autograder.errors import UserError
-from autograder.intake.ids import id_from_name, id_key, name_keys, safe_id
+from autograder.people.ids import id_from_name, id_key, name_keys, safe_id
 from autograder.tables import Row, Table, heading_key, is_participant, participant_number, read_table
 
 # Headings as `heading_key` writes them, the most telling first.

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from autograder.intake.inspection import PRACTICE, Inspection
-from autograder.intake.records import Entry, Fate, Sender
+from autograder.downloads.inspection import PRACTICE, Inspection
+from autograder.downloads.records import Entry, Fate, Sender
 
 
 @dataclass(frozen=True)

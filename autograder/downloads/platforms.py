@@ -8,8 +8,8 @@ from functools import partial
 
 from dateutil import parser as dates
 
-from autograder.intake.records import Entry, Sender
-from autograder.intake.roster import Roster
+from autograder.downloads.records import Entry, Sender
+from autograder.people.roster import Roster
 
 NameReader = Callable[[str], Sender | None]
 

@@ -2,7 +2,7 @@ import openpyxl
 import pytest
 
 from autograder.errors import UserError
-from autograder.intake.roster import read_roster
+from autograder.people.roster import read_roster
 
 TYPED = "student_id,name,email\n007,Ana Rivera,ana@example.edu\n012,王芳,fang@example.edu\n"
 FORMS = {

@@ -1,0 +1,1 @@
+"""From whatever a platform hands over to the files that each sender handed in."""

@@ -1,1 +1,0 @@
-"""From whatever the platform hands over to one clean notebook per student."""

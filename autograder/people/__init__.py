@@ -1,0 +1,1 @@
+"""Who is who: the roster, the groups, and which person each sender is."""
