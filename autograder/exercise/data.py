@@ -55,12 +55,15 @@ class Simulated:
 class Sampled:
     """`rows` complete rows of a CSV in the exercise's folder or among the book's data.
 
-    The named `columns`, and no others, travel whole inside every notebook.
+    The named `columns`, and no others, travel whole inside every notebook. Rows that share a value in the
+    column `together` are drawn as one group, and `rows` then counts groups. `missing` keeps incomplete rows.
     """
 
     file: str
     columns: Sequence[str]
     rows: int
+    together: str = ""
+    missing: bool = False
     tables = ("data",)
 
     def path(self, folder: Path) -> Path:
@@ -75,18 +78,44 @@ class Sampled:
             raise UserError(
                 f"{self.file} has no column {', '.join(absent)}.", f"Choose from: {', '.join(table.columns)}."
             )
-        table = table[list(self.columns)].dropna()
-        if len(table) < self.rows:
+        if self.together and (self.together not in self.columns or table[self.together].isna().any()):
             raise UserError(
-                f"{self.file} has {len(table)} complete rows, and the key asks for {self.rows}.",
+                f"Rows cannot be drawn together by {self.together}.",
+                "Name one of `columns` that has a value in every row.",
+            )
+        table = run_data_code(self.selecting(), everyone=table)["everyone"]
+        available = table[self.together].nunique() if self.together else len(table)
+        if available < self.rows:
+            unit = "groups" if self.together else "rows"
+            raise UserError(
+                f"{self.file} has {available} {'' if self.missing else 'complete '}{unit}, "
+                f"and the key asks for {self.rows}.",
                 "Lower `rows` in key.py.",
             )
         return table
+
+    def selecting(self) -> str:
+        """Code that narrows the file's table, `everyone`, to what is drawn from."""
+        code = f"everyone = everyone[{list(self.columns)}]"
+        if self.missing:
+            return code
+        if not self.together:
+            return f"{code}.dropna()"
+        return (
+            f"{code}\nincomplete = everyone.loc[everyone.isna().any(axis=1), {self.together!r}]\n"
+            f"everyone = everyone[~everyone[{self.together!r}].isin(incomplete)]"
+        )
 
     def definition(self) -> str:
         return ""
 
     def drawing(self, own: bool) -> list[str]:
+        if self.together:
+            groups = f"everyone[{self.together!r}]"
+            return [
+                f"chosen = rng.permutation(np.array({groups}.unique()))[:{self.rows}]",
+                f"data = everyone[{groups}.isin(chosen)].reset_index(drop=True)",
+            ]
         return [
             f"chosen = np.sort(rng.permutation(len(everyone))[:{self.rows}])",
             "data = everyone.iloc[chosen].reset_index(drop=True)",

@@ -22,5 +22,5 @@ def practice_data_code(exercise: Exercise) -> str:
     source = exercise.key.source
     if not isinstance(source, Sampled):
         return data_code(exercise, own=False)
-    loading = f'everyone = pd.read_csv("../data/{source.file}")\neveryone = everyone[{list(source.columns)}].dropna()'
+    loading = f'everyone = pd.read_csv("../data/{source.file}")\n{source.selecting()}'
     return data_code(exercise, own=False, loading=loading)
