@@ -13,6 +13,7 @@ DATA = BOOK / "data"
 ROWS = {"wcgs": 3154, "nhefs": 1566, "diabetes": 442, "anorexia": 72, "epilepsy": 236}
 ROWS |= {"doctors": 10, "oesophagus": 975, "infertility": 248, "light_chains": 1956, "pbc": 312}
 ROWS |= {"transplant": 103, "mgus": 1384, "colon": 929, "entry_forms": 1650, "clinic": 11}
+ROWS |= {"rotterdam": 2982, "gbsg": 686}
 
 
 def read(name):
@@ -65,6 +66,10 @@ def test_diabetes_glucose_on_bmi():
 def test_anorexia_baseline_adjusted_effects():
     fit = smf.ols("weight_after ~ C(arm, Treatment('control')) + weight_before", read("anorexia")).fit()
     assert list(fit.params)[1:] == pytest.approx([4.09707, 8.66013, 0.43446], abs=5e-6)
+
+
+def test_the_epilepsy_count_that_mass_corrected():
+    assert read("epilepsy").query("patient == 8")["seizures"].tolist() == [40, 20, 23, 12]
 
 
 def test_the_r_script_makes_the_shipped_files(rscript, tmp_path):

@@ -31,7 +31,10 @@ save_csv(with(MASS::anorexia, data.frame(
   weight_after = Postwt
 )), "anorexia")
 
-save_csv(with(MASS::epil, data.frame(
+# MASS 7.3-65 corrected this count, which earlier versions give as 21.
+epil <- MASS::epil
+epil$y[epil$subject == 8 & epil$period == 3] <- 23
+save_csv(with(epil, data.frame(
   patient = subject,
   arm = trt,
   age = age,
@@ -109,6 +112,31 @@ save_csv(with(subset(survival::colon, etype == 2), data.frame(
   followup_days = time,
   died = status
 )), "colon")
+
+# Some deaths came after the last check for recurrence. Follow-up for those women ends at that check.
+save_csv(with(survival::rotterdam, data.frame(
+  id = pid,
+  age = age,
+  size = c("up to 20", "21 to 50", "over 50")[size],
+  grade_3 = as.integer(grade == 3),
+  nodes = nodes,
+  pgr = pgr,
+  hormone = hormon,
+  followup_days = rtime,
+  event = as.integer(recur == 1 | (death == 1 & dtime == rtime))
+)), "rotterdam")
+
+save_csv(with(survival::gbsg, data.frame(
+  id = pid,
+  age = age,
+  size = cut(size, c(0, 20, 50, Inf), c("up to 20", "21 to 50", "over 50")),
+  grade_3 = as.integer(grade == 3),
+  nodes = nodes,
+  pgr = pgr,
+  hormone = hormon,
+  followup_days = rfstime,
+  event = status
+)), "gbsg")
 
 # A case-control study drawn from a cohort. Each death from circulatory disease gets two controls of the
 # same sex and age at entry, chosen from the people who were still being followed after that day.
