@@ -10,6 +10,7 @@ from autograder.exercise.models.logistic import Logistic
 from autograder.exercise.models.risks import Risks, log_link
 from autograder.exercise.models.robust import Robust, robust_logistic, sandwich
 from autograder.exercise.question import Question, choice, interval, number, row
+from autograder.plots import checks as plot
 
 __all__ = [
     "Diagnostics",
@@ -29,6 +30,7 @@ __all__ = [
     "logistic_fit",
     "mistake",
     "number",
+    "plot",
     "robust_logistic",
     "row",
     "sandwich",

@@ -15,13 +15,13 @@ from threadpoolctl import threadpool_limits
 from autograder.answers import encode
 from autograder.authoring.leaks import leaked_text
 from autograder.authoring.trial import Tally, run_cells, try_student
-from autograder.exercise.blocks import Code
 from autograder.exercise.lessons import lesson_title
 from autograder.exercise.loading import load_exercise
 from autograder.judge.rule import judge
 from autograder.notebooks.assignment import Assignment
-from autograder.notebooks.kit.plots import plot_faults
+from autograder.notebooks.kit.figures import describe_figure
 from autograder.notebooks.practice import practice_notebook
+from autograder.plots.findings import plot_findings
 
 LEAST_REJECTED = 0.99
 LEAST_REJECTED_IN_A_QUESTION = 0.95
@@ -129,10 +129,10 @@ def _faults(assignment: Assignment) -> Iterator[str]:
             for page in sorted(question.lessons)
             if not lesson_title(page)
         )
-    for cell in exercise.blocks:
-        if isinstance(cell, Code) and cell.plot:
-            faults = plot_faults(worked.get(cell.plot), cell.expects)
-            if faults != []:
-                yield f"{cell.plot}: the worked plot fails its own check. {' '.join(faults or [])}"
+    for checks_by_plot in (exercise.plot_forms(), exercise.key.plots(exercise.key.draw())):
+        for name, checks in checks_by_plot.items():
+            for finding in plot_findings(describe_figure(worked.get(name)), checks).values():
+                if not finding.passed:
+                    yield f"{name}: the worked plot fails its own check. {finding.text}"
     for text in leaked_text(exercise, [assignment.student_notebook(), practice_notebook(exercise)]):
         yield f"Students would see this part of the solution: {text}"

@@ -22,6 +22,7 @@ from autograder.exercise.data import (
     run_data_code,
 )
 from autograder.exercise.question import Question
+from autograder.plots.findings import PlotCheck
 
 Variables = dict[str, Any]
 
@@ -40,6 +41,7 @@ class Key:
         self.source: Simulated | Sampled = names["DATA"]
         self.given: dict[str, Given] = names.get("GIVEN", {})
         self._questions = names["questions"]
+        self._plots = names.get("plots")
         self._teaching_point = names.get("teaching_point")
         self.definition = self.source.definition()
         self.drawing = {own: drawing_code(self.source, self.given, own) for own in (False, True)}
@@ -73,6 +75,11 @@ class Key:
                 if not isinstance(value, str) and not np.isfinite(value).all():
                     raise ValueError(f"the right value of {name} is {value}")
         return dict(questions)
+
+    def plots(self, variables: Variables) -> dict[str, dict[str, PlotCheck]]:
+        """For each plot that the key describes, its checks by name."""
+        with self.blamed():
+            return dict(_call(self._plots, variables)) if self._plots else {}
 
     def teaching_point_holds(self, variables: Variables) -> bool | None:
         """Whether this data set shows what the exercise is meant to; None if the key does not say."""

@@ -11,9 +11,11 @@ from autograder.errors import UserError
 from autograder.exercise import r_code, solution_regions
 from autograder.exercise.blocks import Block, Code, Written
 from autograder.exercise.data import Sampled
-from autograder.exercise.key import Key
+from autograder.exercise.key import Key, Variables
 from autograder.exercise.question import Question
 from autograder.exercise.source import read_source
+from autograder.plots import checks as plot
+from autograder.plots.findings import PlotCheck
 
 FILES = ("notebook.md", "key.py")
 RESERVED_NAMES = {"setup", "data", "ready", "check", "progress", "student_id", "rng", "everyone"}
@@ -37,6 +39,18 @@ class Exercise:
         """The questions that this cell answers."""
         code = "\n".join(solution_regions.regions(cell.source))
         return [name for name in solution_regions.assigned_names(code) if name in self.practice_questions]
+
+    def plot_forms(self) -> dict[str, dict[str, PlotCheck]]:
+        """For each plot, the checks that need no data, and so give nothing away."""
+        return {
+            cell.plot: {part: plot.has(part) for part in cell.expects} | {"labels": plot.labelled()}
+            for cell in self.blocks
+            if isinstance(cell, Code) and cell.plot
+        }
+
+    def plot_checks(self, variables: Variables) -> dict[str, dict[str, PlotCheck]]:
+        """For each plot, the key's checks on these data; or its form, where the key has none."""
+        return self.plot_forms() | self.key.plots(variables)
 
 
 def exercises_in(folder: Path) -> dict[str, Path]:

@@ -73,7 +73,7 @@ def check_settings(exercise: Exercise) -> dict[str, Any]:
     cells = [block for block in exercise.blocks if isinstance(block, Code) and block.role == "answer"]
     return {
         "order": [name for cell in cells for name in (cell.plot, *exercise.answers_in(cell)) if name],
-        "plots": {cell.plot: cell.expects for cell in cells if cell.plot},
+        "plots": exercise.plot_forms(),
     }
 
 

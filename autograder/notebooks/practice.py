@@ -19,6 +19,7 @@ from autograder.notebooks.layout import (
     make_notebook,
     notebook_text,
 )
+from autograder.plots.checks import as_json
 
 INTRODUCTION = """\
 This is a practice notebook. Run each cell in turn with **Shift+Enter**, starting with the folded one \
@@ -54,6 +55,7 @@ def _setup(exercise: Exercise, book_url: str) -> str:
     with exercise.key.blamed():
         settings = check_settings(exercise) | {
             "questions": {name: _plain(question) for name, question in questions.items()},
+            "plots": as_json(exercise.plot_checks(exercise.key.draw())),
             "lessons": {page: (lesson_title(page), lesson_url(book_url, page)) for page in sorted(taught)},
         }
     code = setup_code.checks_code(

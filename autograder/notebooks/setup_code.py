@@ -9,7 +9,15 @@ from typing import Any
 
 from autograder.content import PACKAGE
 
-_SHARED = ("answers", "judge/forms", "notebooks/kit/boxes", "notebooks/kit/plots", "notebooks/kit/checks")
+_SHARED = (
+    "answers",
+    "judge/forms",
+    "notebooks/kit/boxes",
+    "notebooks/kit/figures",
+    "plots/shapes",
+    "plots/findings",
+    "notebooks/kit/checks",
+)
 PRACTICE_MODULES = (
     *_SHARED,
     "exercise/question",
@@ -20,7 +28,7 @@ PRACTICE_MODULES = (
 GRADED_MODULES = (*_SHARED, "exercise/seeding", "notebooks/kit/form_checks")
 
 # The modules share one namespace, where the imports between them are already met.
-_OWN_IMPORT = re.compile(r"^from autograder\S* import [\w, ]+\n", re.M)
+_OWN_IMPORT = re.compile(r"^from autograder\S* import (?:[\w, ]+|\([\w,\s]+\))\n", re.M)
 
 _UNPACKING = """\
 # Run this cell first. It sets up the checks, and there is no need to read it.

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, choice, mistake
+from autograder.key import Given, Linear, Simulated, choice, mistake, plot
 
 
 def simulate(rng, n=150):
@@ -39,3 +39,16 @@ def questions(data, patient_age):
 def teaching_point(data):
     model = Linear("sbp ~ age", data)
     return model.b["age"] > 0 and model.p["age"] < 0.05
+
+
+def plots(data):
+    model = Linear("sbp ~ age", data)
+    checks = {
+        "points": plot.points("a point for every person", data["age"], data["sbp"]),
+        "line": plot.curve("the fitted line", data["age"], model.fit.fitted),
+        "labels": plot.all_of(
+            plot.label("age and its unit", "age", "year|yr", axis="x"),
+            plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
+        ),
+    }
+    return {"fit_plot": checks}

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Linear, Simulated, choice, mistake
+from autograder.key import Linear, Simulated, choice, mistake, plot
 
 
 def simulate(rng, n=150, bmi_per_year=0.08):
@@ -69,3 +69,20 @@ def teaching_point(data):
     """Both slopes shrink by a tenth or more, and stay positive."""
     model = Linear(FULL, data)
     return all(0 < model.b[term] < 0.9 * Linear(f"sbp ~ {term}", data).b[term] for term in ("age", "bmi"))
+
+
+def plots(data):
+    model = Linear(FULL, data)
+
+    def panel(term, name, unit):
+        unadjusted = plot.coefficient(name, Linear(f"sbp ~ {term}", data), term)
+        names = {
+            "unadj|crude|before|alone|simple": unadjusted,
+            "adj|after|full": plot.coefficient(name, model, term),
+        }
+        estimates = plot.legend(f"both estimates for {name}, with their intervals and names", names)
+        label = plot.label("the unit", "mm ?hg", unit)
+        return estimates, plot.in_one_panel(f"the unit on the panel for {name}", label, unadjusted)
+
+    estimates, labels = zip(panel("age", "age", "year|yr"), panel("bmi", "BMI", "kg|unit"), strict=True)
+    return {"coefficient_plot": {"estimates": plot.all_of(*estimates), "labels": plot.all_of(*labels)}}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Linear, Logistic, Simulated, choice, mistake
+from autograder.key import Given, Linear, Logistic, Simulated, choice, mistake, plot
 
 
 def simulate(rng, n=500):
@@ -87,3 +87,24 @@ def teaching_point(data):
     """All four risk factors show as such."""
     model = Logistic(FORMULA, data)
     return all(model.b[term] > 0 and model.p[term] < 0.05 for term in model.terms[1:])
+
+
+def plots(data, patient_cholesterol):
+    b, ages = Logistic(FORMULA, data).b, np.arange(35, 76)
+
+    def risks(what, smoker):
+        log_odds = b["Intercept"] + b["age"] * ages + b["male"] + b["smoker"] * smoker
+        risk = 1 / (1 + np.exp(-log_odds - b["cholesterol"] * patient_cholesterol))
+        return plot.any_of(plot.curve(what, ages, risk), plot.curve(what, ages, 100 * risk))
+
+    groups = {
+        r"non|\b(no|not|never|0|false)\b": risks("the risk of non-smokers", 0),
+        "smok|yes": risks("the risk of smokers", 1),
+    }
+    labels = plot.label("age", "age", axis="x"), plot.label("risk", "risk|prob", axis="y")
+    checks = {
+        "curves": plot.all_of(*groups.values()),
+        "labels": plot.all_of(*labels),
+        "legend": plot.legend("the right name for each curve", groups),
+    }
+    return {"risk_plot": checks}

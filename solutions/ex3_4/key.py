@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Diagnostics, Linear, Simulated, choice, number, row
+from autograder.key import Diagnostics, Linear, Simulated, choice, number, plot, row
 
 
 def simulate(rng, n=150, per_clinic=100):
@@ -129,3 +129,15 @@ def teaching_point(data, clinic_a, clinic_b, clinic_c):
         and checks["funnel"].breusch_pagan_p().right[0].value[0] < 0.01
         and checks["point"].cooks_d.max() > 1 > 0.5 > checks["funnel"].cooks_d.max()
     )
+
+
+def plots(data):
+    checks = Diagnostics(Linear("sbp ~ age", data))
+    fitted, standardised = checks.model.fit.fitted, checks.standardised
+    panels = plot.all_of(
+        plot.points("residuals against fitted values", fitted, checks.model.residuals),
+        plot.normal_quantiles("a Q-Q plot of the standardised residuals", standardised),
+        plot.points("the scale-location plot", fitted, np.sqrt(np.abs(standardised)), within=0.01),
+        plot.points("standardised residuals against leverage", checks.leverage, standardised, within=0.01),
+    )
+    return {"diagnostic_plot": {"panels": panels, "labels": plot.labelled()}}

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, choice, mistake, number
+from autograder.key import Given, Linear, Simulated, choice, mistake, number, plot
 
 
 def simulate(rng, n=300):
@@ -121,3 +121,28 @@ def questions(data, patient_age):
 def teaching_point(data):
     model = Linear("sbp ~ age * sex", data)
     return model.b["age:sex"] > 0 and model.p["age:sex"] < 0.05
+
+
+def plots(data):
+    fitted, man = Linear("sbp ~ age * sex", data).fit.fitted, data["sex"].to_numpy() == 1
+    age, sbp = data["age"].to_numpy(), data["sbp"].to_numpy()
+    sexes = {r"wom|fem|\bf\b": ("women", ~man), r"m[ae]n|male|\bm\b": ("men", man)}
+    dots = {
+        word: plot.points(f"the {sex} as points", age[rows], sbp[rows]) for word, (sex, rows) in sexes.items()
+    }
+    lines = {
+        word: plot.curve(f"the line for {sex}", age[rows], fitted[rows])
+        for word, (sex, rows) in sexes.items()
+    }
+    checks = {
+        "points": plot.all_of(*dots.values()),
+        "lines": plot.all_of(*lines.values()),
+        "labels": plot.all_of(
+            plot.label("age and its unit", "age", "year|yr", axis="x"),
+            plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
+        ),
+        "legend": plot.legend(
+            "the right name for each sex", {word: plot.any_of(dots[word], lines[word]) for word in sexes}
+        ),
+    }
+    return {"lines_plot": checks}

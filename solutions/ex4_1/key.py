@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Linear, Robust, Simulated, choice, mistake, number, row
+from autograder.key import Linear, Robust, Simulated, choice, mistake, number, plot, row
 
 
 def simulate(rng, n=300):
@@ -207,3 +207,21 @@ def teaching_point(data):
     benefit_is_clear = effect_of(total) < 0 and total.p["joined"] < 0.05
     ordered = effect_of(collider) + 1 < effect_of(total) < min(crude, effect_of(direct)) - 1
     return benefit_is_clear and ordered and collider.r2 > total.r2
+
+
+def plots(data):
+    def estimate(what, others):
+        return plot.coefficient(f"the {what} estimate", Linear(f"sbp ~ joined + {others}", data), "joined")
+
+    estimates = {
+        "visit|collider": estimate("visits model's", "age + bmi + visits"),
+        "weight|mediator|direct": estimate("weight model's", "age + bmi + weight_lost"),
+        r"crude|unadj|\bno(ne|thing)?\b": estimate("crude", "1"),
+        "age|total|adj|confounder": estimate("total", "age + bmi"),
+    }
+    checks = {
+        "estimates": plot.in_one_panel("all four estimates with their intervals", *estimates.values()),
+        "names": plot.legend("the right name for each model", estimates),
+        "labels": plot.label("the unit", "mm ?hg"),
+    }
+    return {"estimates_plot": checks}

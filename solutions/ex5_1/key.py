@@ -10,6 +10,7 @@ from autograder.key import (
     choice,
     log_link,
     mistake,
+    plot,
 )
 
 
@@ -93,3 +94,17 @@ def teaching_point(data):
     risks = Risks(model, "treated")
     crude, adjusted = (pair[1] / pair[0] for pair in (risks.crude, risks.standardised))
     return model.p["treated"] < 0.05 and np.exp(model.b["treated"]) + 0.05 < adjusted < min(1, crude - 0.1)
+
+
+def plots(data):
+    lower, upper = Risks(fit(data), "treated").difference_interval().right[0].value
+    centre, spread = (lower + upper) / 2, (upper - lower) / 3.92
+    what = "a histogram of resampled differences"
+    checks = {
+        "histogram": plot.any_of(
+            *(plot.histogram(what, scale * centre, scale * spread) for scale in (1, 100))
+        ),
+        "limits": plot.all_of(plot.percentile(2.5), plot.percentile(97.5)),
+        "labels": plot.labelled(),
+    }
+    return {"bootstrap_plot": checks}

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Linear, Robust, Simulated, choice, interval, mistake, number
+from autograder.key import Given, Linear, Robust, Simulated, choice, interval, mistake, number, plot
 
 
 def simulate(rng, n=500):
@@ -197,3 +197,20 @@ def teaching_point(data):
     split_loses = Linear("bone ~ I(age >= 50)", data).r2 < spline.r2
     wider = Robust(glucose).standard_error("bmi").right[0].value[0] > 1.05 * glucose.se["bmi"]
     return Linear(LOG_MODEL, data).p["bmi"] < 0.05 and curved and split_loses and wider
+
+
+def plots(data):
+    fits = {
+        "spline|curve|cubic|non.?linear": plot.curve(
+            "the spline", data["age"], Linear(SPLINE, data).fit.fitted
+        ),
+        "line|straight": plot.curve("the straight line", data["age"], Linear("bone ~ age", data).fit.fitted),
+    }
+    density = plot.label("bone density and its unit", "bone|bmd|density", "mg", axis="y")
+    checks = {
+        "points": plot.points("a point for every woman", data["age"], data["bone"]),
+        "fits": plot.all_of(*fits.values()),
+        "legend": plot.legend("the right name for each fit", fits),
+        "labels": plot.all_of(plot.label("age and its unit", "age", "year|yr", axis="x"), density),
+    }
+    return {"bone_plot": checks}

@@ -10,6 +10,7 @@ from autograder.key import (
     choice,
     mistake,
     number,
+    plot,
     sandwich,
 )
 
@@ -254,3 +255,32 @@ def teaching_point(data, visits):
         and Linear(ANCOVA, data).se["treated"] < Linear("final ~ treated", data).se["treated"]
         and cluster_se(rows, visits["patient"]) > 1.1 * rows.se["treated"]
     )
+
+
+def plots(data):
+    fitted, drug = Linear(ANCOVA, data).fit.fitted, data["treated"].to_numpy() == 1
+    before, after = data["baseline"].to_numpy(), data["final"].to_numpy()
+    arms = {
+        "placebo|control|untreated": ("placebo", ~drug),
+        r"drug|active|\btreat(ed|ment)\b(?!: \d)": ("drug", drug),
+    }
+    dots = {
+        word: plot.points(f"the {arm} arm as points", before[rows], after[rows])
+        for word, (arm, rows) in arms.items()
+    }
+    lines = {
+        word: plot.curve(f"the {arm} arm's line", before[rows], fitted[rows])
+        for word, (arm, rows) in arms.items()
+    }
+    checks = {
+        "points": plot.all_of(*dots.values()),
+        "lines": plot.all_of(*lines.values()),
+        "labels": plot.all_of(
+            plot.label("baseline and its unit", "baseline|start|before|initial", "mm ?hg", axis="x"),
+            plot.label("the unit", "mm ?hg", axis="y"),
+        ),
+        "legend": plot.legend(
+            "the right name for each arm", {word: plot.any_of(dots[word], lines[word]) for word in arms}
+        ),
+    }
+    return {"trial_plot": checks}

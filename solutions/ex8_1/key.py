@@ -13,6 +13,7 @@ from autograder.key import (
     logistic_fit,
     mistake,
     number,
+    plot,
 )
 
 
@@ -227,3 +228,25 @@ def teaching_point(data, new_patients):
         and large.c < small.c
         and slope(large.outcome, large.log_odds) < 0.9
     )
+
+
+def plots(data, new_patients):
+    b = Logistic(LARGE, data).b
+    log_odds = sum(b[term] * new_patients[term].to_numpy() for term in list(b)[1:]) + b["Intercept"]
+    order = np.argsort(log_odds).reshape(10, -1)
+    predicted = (1 / (1 + np.exp(-log_odds)))[order].mean(axis=1)
+    observed = new_patients["readmitted"].to_numpy()[order].mean(axis=1)
+    what = "ten groups of the new patients"
+    checks = {
+        "groups": plot.any_of(
+            *(plot.points(what, unit * predicted, unit * observed, within=0.01) for unit in (1, 100))
+        ),
+        "diagonal": plot.any_of(
+            *(plot.curve("the diagonal", unit * predicted, unit * predicted) for unit in (1, 100))
+        ),
+        "labels": plot.all_of(
+            plot.label('"predicted"', "predict|expect|estimat", axis="x"),
+            plot.label('"observed"', "observ|actual|fraction|proportion", axis="y"),
+        ),
+    }
+    return {"calibration_plot": checks}

@@ -12,6 +12,7 @@ from autograder.key import (
     around,
     choice,
     number,
+    plot,
     robust_logistic,
     row,
 )
@@ -256,3 +257,30 @@ def teaching_point(data):
     model = Logistic(MAIN, cohort)
     confounded = Logistic(CRUDE, cohort).b["sedative"] > model.b["sedative"] + np.log(1.2)
     return confounded and model.b["sedative"] > 0 and model.p["sedative"] < 0.05
+
+
+def plots(data):
+    cohort = analysed(data)
+    interaction = Logistic("fell ~ sedative:C(female) + female + age + frailty", cohort)
+
+    def within(sex, female):
+        alone = Logistic("fell ~ sedative + age + frailty", cohort[cohort["female"] == female])
+        what = f"the odds ratio in {sex}"
+        return plot.any_of(
+            plot.ratio(what, alone, "sedative"),
+            plot.ratio(what, interaction, f"sedative:C(female)[{female}]"),
+        )
+
+    rows = {
+        "wom|fem": within("women", 1),
+        r"\bm(en|ale)": within("men", 0),
+        "unadj|crude": plot.ratio("the unadjusted odds ratio", Logistic(CRUDE, cohort), "sedative"),
+        "adj|all|main": plot.ratio("the adjusted odds ratio", Logistic(MAIN, cohort), "sedative"),
+    }
+    checks = {
+        "estimates": plot.all_of(*rows.values()),
+        "scale": plot.all_of(plot.log_axis(), plot.reference(1)),
+        "names": plot.legend("the right name for each row", rows),
+        "labels": plot.label("the odds ratio and the exposure", r"odds|\bOR\b", "sedative"),
+    }
+    return {"forest_plot": checks}

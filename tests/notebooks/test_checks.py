@@ -60,9 +60,9 @@ def test_practice_is_kind_about_blanks_and_keeps_markup_as_text(practice):
 
 
 def test_practice_says_what_a_plot_lacks_and_sums_up(practice):
-    assert "should show a line" in practice["fit_plot-check"]
-    assert "Label the y axis" in practice["fit_plot-check"]
-    assert "Label the x axis" not in practice["fit_plot-check"]
+    assert "Found: a point for every person." in practice["fit_plot-check"]
+    assert "Not found: the fitted line." in practice["fit_plot-check"]
+    assert "pressure and its unit in the label of the y axis" in practice["fit_plot-check"]
     assert "2 of 8 done" in practice["progress"]
 
 

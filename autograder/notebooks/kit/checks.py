@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from autograder.answers import encode
 from autograder.notebooks.kit.boxes import show_box
-from autograder.notebooks.kit.plots import plot_faults
+from autograder.notebooks.kit.figures import describe_figure
+from autograder.plots.findings import plot_findings
 
 
 class Finding(NamedTuple):
@@ -43,13 +44,15 @@ class Checks(ABC):
         return self._examine_answer(name, answer)
 
     def _examine_plot(self, name: str) -> Finding:
-        faults = plot_faults(self.names.get(name), self.settings["plots"][name])
-        if faults is None:
+        drawing = describe_figure(self.names.get(name))
+        if drawing is None:
             advice = f"Draw on the axes that come with {name} above, then run both cells again."
             return Finding("waiting", f"{name}: nothing is drawn yet", [advice])
-        if faults:
-            return Finding("bad", f"{name}: not finished", faults)
-        return Finding("good", f"{name}: has the expected parts and labelled axes", [])
+        findings = plot_findings(drawing, self.settings["plots"][name]).values()
+        lines = [finding.text for finding in findings]
+        if all(finding.passed for finding in findings):
+            return Finding("good", f"{name}: passes these checks", lines)
+        return Finding("bad", f"{name}: not finished", lines)
 
     def _outstanding(self) -> list[str]:
         findings = map(self._examine, self.settings["order"])

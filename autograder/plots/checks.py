@@ -1,0 +1,120 @@
+"""What a key can expect of a plot. Keys have this module as `plot`.
+
+`what` names the thing for students and markers, and must not give a value away. `within` is a share of the
+range of the expected values. Words are regular expressions, and letter case does not matter.
+"""
+
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from autograder.plots.findings import PlotCheck
+
+_PARTS = {"line": "a line", "band": "a band"}
+_REACH_95 = np.array([-1.96, 1.96])  # On a plot, t and z cannot be told apart.
+
+
+def points(what: str, x: Any, y: Any, *, within: float = 1e-3) -> PlotCheck:
+    """A point at each `x` and `y`."""
+    return {"kind": "points", "what": what, "x": _numbers(x), "y": _numbers(y), "within": within}
+
+
+def curve(what: str, x: Any, y: Any, *, within: float = 0.005) -> PlotCheck:
+    """A straight or curved line through these points, which may come in any order."""
+    x, first = np.unique(_numbers(x), return_index=True)
+    return points(what, x, _numbers(y)[first], within=within) | {"kind": "curve"}
+
+
+def steps(what: str, x: Any, y: Any, *, within: float = 0.005) -> PlotCheck:
+    """A line in steps, such as a Kaplan–Meier curve, that is at `y` from each `x` until the next."""
+    return curve(what, x, y, within=within) | {"kind": "steps"}
+
+
+def estimate(what: str, value: float, ends: Any, *, within: float = 0.03) -> PlotCheck:
+    """A point with its interval, across or upright."""
+    return {"kind": "estimate", "what": what, "value": value, "x": np.sort(_numbers(ends)), "within": within}
+
+
+def coefficient(what: str, model: Any, term: str) -> PlotCheck:
+    """A model's coefficient with its 95% interval."""
+    return estimate(what, model.b[term], model.b[term] + _REACH_95 * model.se[term])
+
+
+def ratio(what: str, model: Any, term: str) -> PlotCheck:
+    """A model's odds, rate or hazard ratio with its 95% interval."""
+    return estimate(what, np.exp(model.b[term]), np.exp(model.b[term] + _REACH_95 * model.se[term]))
+
+
+def normal_quantiles(what: str, values: Any) -> PlotCheck:
+    """A normal Q-Q plot, with the plotting positions of statsmodels, SciPy or R."""
+    values, quantile = np.sort(_numbers(values)), NormalDist().inv_cdf
+    ranks = np.arange(1, len(values) + 1)
+    positions = [(ranks - shift) / (len(values) + 1 - 2 * shift) for shift in (0, 0.33, 0.5)]
+    return any_of(*(points(what, list(map(quantile, at)), values, within=0.01) for at in positions))
+
+
+def reference(value: float) -> PlotCheck:
+    """A level or upright line."""
+    return {"kind": "reference", "what": f"a reference line at {value:g}", "value": value}
+
+
+def histogram(what: str, centre: float, spread: float) -> PlotCheck:
+    """A histogram with about this mean and standard deviation."""
+    return {"kind": "histogram", "what": what, "value": centre, "spread": spread}
+
+
+def percentile(percent: float) -> PlotCheck:
+    """An upright line at a percentile of the histogram that is drawn."""
+    return {"kind": "percentile", "what": f"a line at percentile {percent:g}", "value": percent}
+
+
+def log_axis() -> PlotCheck:
+    return {"kind": "log", "what": "a logarithmic axis"}
+
+
+def labelled() -> PlotCheck:
+    """Every axis has a label, whatever it says."""
+    return {"kind": "labelled", "what": "a label on every axis"}
+
+
+def label(what: str, *words: str, axis: str = "xy") -> PlotCheck:
+    """The label of the `axis`, or of either one, has each of the words."""
+    where = f"the {axis} axis" if axis in ("x", "y") else "an axis"
+    return {"kind": "says", "what": f"{what} in the label of {where}", "words": words, "sides": axis}
+
+
+def legend(what: str, names: dict[str, PlotCheck]) -> PlotCheck:
+    """A legend, a tick or a label calls each thing by its word. A name means the first word that it has."""
+    return {"kind": "named", "what": what, "names": list(names), "parts": list(names.values())}
+
+
+def all_of(*checks: PlotCheck) -> PlotCheck:
+    return {"kind": "all", "what": "; ".join(check["what"] for check in checks), "parts": checks}
+
+
+def in_one_panel(what: str, *checks: PlotCheck) -> PlotCheck:
+    return {"kind": "together", "what": what, "parts": checks}
+
+
+def any_of(*checks: PlotCheck) -> PlotCheck:
+    """Other right ways to draw the first, such as in percent."""
+    return {"kind": "any", "what": checks[0]["what"], "parts": checks}
+
+
+def has(part: str) -> PlotCheck:
+    """A kind of mark from the cell's `:expects:`, whatever its values."""
+    return {"kind": "has", "what": f"{_PARTS.get(part, part)}, of any values", "part": part}
+
+
+def as_json(check: Any) -> Any:
+    """For a practice notebook. Further figures would differ between machines."""
+    if isinstance(check, dict):
+        return {name: as_json(value) for name, value in check.items()}
+    if isinstance(check, list | tuple | np.ndarray):
+        return [as_json(item) for item in check]
+    return float(f"{check:.7g}") if isinstance(check, float | np.number) else check
+
+
+def _numbers(values: Any) -> Any:
+    return np.asarray(values, dtype=float)
