@@ -8,7 +8,11 @@ Status = Literal["right", "partial", "wrong", "malformed", "missing"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """`credit` is the share of the question's points. Only `expected` gives the right value away."""
+    """`credit` is the share of the question's points. Only `expected` and `expected_text` give the answer away.
+
+    An answer that is right for the student's own earlier slip is "right", and `follows` names the answer
+    that lost marks for that slip. The two texts are the wording of a choice's options.
+    """
 
     status: Status
     credit: float
@@ -17,3 +21,6 @@ class Verdict:
     lesson: str = ""
     given: str = ""
     expected: str = ""
+    follows: str = ""
+    given_text: str = ""
+    expected_text: str = ""
