@@ -1,4 +1,4 @@
-"""Commands that give marks: grade, accept, dismiss and mark."""
+"""Commands that give marks: grade, accept and dismiss."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -117,34 +117,6 @@ def dismiss(exercise_id: ExerciseId, student: StudentId) -> None:
     typer.echo(f"Left out, and nothing was deleted. To bring it back: clinreg accept {exercise_id} {student}")
 
 
-def mark(
-    exercise_id: Annotated[
-        str | None, typer.Argument(metavar="[ID]", help="The exercise to open at.")
-    ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The first port to try.")] = 8888,
-    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-) -> None:
-    """Mark plots and written answers in nbgrader's Formgrader, each beside its rubric."""
-    from autograder.course.folder import Course
-    from autograder.errors import UserError
-    from autograder.gradebook.results import read_results
-
-    course = Course.find()
-    # Reading the results refuses stale ones, so no one marks an answer that is about to be replaced.
-    exercises = [read_results(course, name) for name in ([exercise_id] if exercise_id else course.released())]
-    if not any(student.notebook for results in exercises for student in results.students):
-        raise UserError(
-            "There is nothing to mark yet.", f"First run: clinreg grade {exercise_id or 'ID'} PATH"
-        )
-
-    from autograder.gradebook.formgrader import serve_formgrader
-
-    def announce(address: str) -> None:
-        typer.echo(f"Formgrader is at {address}\nEach mark is saved as you enter it. Press Ctrl+C to stop.")
-
-    serve_formgrader(course, exercise_id, port, browser, announce)
-
-
 @contextmanager
 def _in_turn(course: "Course") -> Iterator[None]:
     with course.locked(lambda: typer.echo("Waiting for another command in this course to finish.", err=True)):
@@ -155,4 +127,4 @@ def _in_turn(course: "Course") -> Iterator[None]:
             raise
 
 
-COMMANDS = [grade, accept, dismiss, mark]
+COMMANDS = [grade, accept, dismiss]

@@ -17,6 +17,20 @@ CREATE TABLE IF NOT EXISTS clinreg_submission (
     exercise TEXT, student_id TEXT, attempt TEXT NOT NULL, outcome TEXT, PRIMARY KEY (exercise, student_id)
 );
 CREATE TABLE IF NOT EXISTS clinreg_dropped_mark (grade_id TEXT PRIMARY KEY, share REAL, extra_credit REAL);
+CREATE TABLE IF NOT EXISTS clinreg_secret (exercise TEXT PRIMARY KEY, secret TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS clinreg_rubric (
+    exercise TEXT, question TEXT, source TEXT NOT NULL, items TEXT NOT NULL, PRIMARY KEY (exercise, question)
+);
+CREATE TABLE IF NOT EXISTS clinreg_ticks (
+    exercise TEXT, work TEXT, question TEXT, ticks TEXT, share REAL, flagged INTEGER NOT NULL,
+    PRIMARY KEY (exercise, work, question)
+);
+CREATE TABLE IF NOT EXISTS clinreg_history (exercise TEXT, work TEXT, question TEXT, entry TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS clinreg_returned_mark (
+    exercise TEXT, work TEXT, question TEXT, marker TEXT, returned TEXT NOT NULL, open INTEGER NOT NULL,
+    PRIMARY KEY (exercise, work, question, marker)
+);
+CREATE INDEX IF NOT EXISTS clinreg_history_of_answer ON clinreg_history (exercise, work, question);
 CREATE INDEX IF NOT EXISTS clinreg_grades_of_notebook ON grade (notebook_id);
 CREATE INDEX IF NOT EXISTS clinreg_comments_of_notebook ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS clinreg_notebooks_of_submission ON submitted_notebook (assignment_id);

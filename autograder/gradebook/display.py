@@ -16,6 +16,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
 from autograder.course.folder import Course
+from autograder.exercise.rubric import without_checks
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.records import Question
@@ -69,7 +70,7 @@ def _add_rubrics(nb: NotebookNode, course: Course, exercise_id: str, student_id:
 def _rubric(question: Question, right_values: str) -> str:
     if not question.points:
         return "> **This question has been dropped, and needs no mark.**"
-    lines = [f"**Rubric (out of {question.points:g})**", "", *question.rubric.splitlines()]
+    lines = [f"**Rubric (out of {question.points:g})**", "", *without_checks(question.rubric).splitlines()]
     if question.kind == "written" and right_values:
         lines += ["", f"Right values on this student's data: {right_values}"]
     return "\n".join(f"> {line}" for line in lines)

@@ -26,7 +26,7 @@ FROM submitted_assignment AS handed JOIN submitted_notebook AS book ON book.assi
 
 @dataclass(frozen=True)
 class Marking:
-    """What a person entered in Formgrader for one question."""
+    """What a person entered for one question."""
 
     score: float | None = None
     extra_credit: float | None = None
@@ -69,6 +69,13 @@ class Ledger:
             }
         except ValidationError:
             raise UserError(f"The gradebook's records of {self.exercise_id} are damaged.", RESTORE) from None
+
+    def outcome(self, key: str) -> Outcome | None:
+        found = self._run(
+            "SELECT outcome FROM clinreg_submission WHERE exercise = ? AND student_id = ?",
+            [self.exercise_id, key],
+        )
+        return next((_OUTCOME.validate_json(text) for (text,) in found.fetchall() if text), None)
 
     def markings(self) -> dict[str, dict[str, Marking]]:
         """By student, then by cell. An answer cell that is not itself graded may have a comment too."""
@@ -114,6 +121,9 @@ class Ledger:
         before = work.outcome.answers if work.outcome else {}
         if outcome.obstacle:
             outcome = replace(outcome, answers=before)
+        # The same sentence or plot may be right for one set of data and wrong for another.
+        marked_on = work.outcome.typed_id if work.outcome else None
+        other_data = marked_on is not None and marked_on != outcome.typed_id
         self._run(
             "UPDATE clinreg_submission SET outcome = ? WHERE exercise = ? AND student_id = ?",
             [_OUTCOME.dump_json(outcome).decode(), self.exercise_id, student],
@@ -125,10 +135,13 @@ class Ledger:
         for question in questions:
             verdict = outcome.verdicts.get(question.name)
             score = verdict.credit * question.points if verdict else None if question.points else 0.0
-            changed = question.name in before and before[question.name] != outcome.answers[question.name]
+            changed = question.name in before and (
+                other_data or before[question.name] != outcome.answers[question.name]
+            )
             self._run(
                 """UPDATE grade SET auto_score = ?1, needs_manual_grade = CASE
-                    WHEN manual_score IS NULL AND id NOT IN (SELECT grade_id FROM clinreg_dropped_mark)
+                    WHEN manual_score IS NULL AND coalesce(extra_credit, 0) = 0
+                        AND id NOT IN (SELECT grade_id FROM clinreg_dropped_mark)
                     THEN ?1 IS NULL ELSE needs_manual_grade OR ?2 END
                 WHERE notebook_id = ?3 AND cell_id = ?4""",
                 [score, changed, book, self._grade_cells[question.name]],

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from autograder.exercise import solution_regions
 from autograder.exercise.blocks import Block, Code, DataSlot, Discussion, Text, Written
 from autograder.exercise.loading import Exercise
+from autograder.exercise.rubric import without_checks
 from autograder.notebooks.data_code import practice_data_code
 from autograder.notebooks.layout import notebook_text
 from autograder.notebooks.practice import practice_notebook
@@ -108,7 +109,7 @@ def _hints(block: Code | Written) -> list[str]:
 
 
 def _marking(block: Code | Written) -> list[str]:
-    return ["**How it is marked**", block.marking] if block.marking else []
+    return ["**How it is marked**", without_checks(block.marking)] if block.marking else []
 
 
 def _run(cell: Code) -> str:
