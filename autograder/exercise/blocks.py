@@ -21,9 +21,14 @@ class Discussion:
 
 @dataclass
 class DataSlot:
-    """The place of the cell that makes the data. Only the book's page shows `r`."""
+    """The place of the cell that makes the data. Only the book's page shows `r`.
+
+    The other fields say which rows of a simulation depend on each other: see `autograder/r/pool.py`.
+    """
 
     r: str = ""
+    together: str = ""
+    whole: tuple[str, ...] = ()
 
 
 @dataclass

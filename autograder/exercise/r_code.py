@@ -31,8 +31,8 @@ def disagreement(cell: Code, answers: list[str], questions: Container[str]) -> s
             return f"the R code sets {name} outside solution markers, where students would see it"
     solutions = solution_regions.regions(cell.r)
     if cell.role == "answer" and not solutions:
-        name = cell.plot or solution_regions.assigned_names(cell.source)[:1]
-        return f"the answer cell that sets {''.join(name)} needs an {{r}} block with solution markers"
+        names = ", ".join(solution_regions.assigned_names(cell.source))
+        return f"the answer cell that sets {names} needs an {{r}} block with solution markers"
     for name in answers:
         if name not in assigned_names("\n".join(solutions)):
             return f"the R solution needs a line that starts `{name} <-`, in the same task as Python's"

@@ -65,7 +65,9 @@ def _add(blocks: list[Block], info: str, body: str) -> None:
     last = blocks[-1] if blocks else None
     match directive[1]:
         case "data":
-            blocks.append(DataSlot())
+            options, _ = _options(body, ("together", "whole"))
+            whole = tuple(options.get("whole", "").replace(",", " ").split())
+            blocks.append(DataSlot(together=options.get("together", ""), whole=whole))
         case "code-cell":
             blocks.append(_code(body))
         case "discussion":
