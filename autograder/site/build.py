@@ -16,7 +16,7 @@ from autograder.errors import UserError
 from autograder.site.files import files_under, mirror, read_tree
 from autograder.site.sources import book_sources
 
-SITE_MARK = "_static/selfcheck.js"
+SITE_MARK = "_static/css/selfcheck.css"
 SITE_FOLDERS = ("book", "_images", "_downloads", "_sources", "_static")
 COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 JUPYTER_BOOK = """

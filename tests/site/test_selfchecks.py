@@ -25,6 +25,35 @@ What is half of 2501?
 
 Divide by two.
 ```
+
+```{selfcheck}
+:answer: 0.25
+:tolerance: 0.005
+:unit: proportion
+What share is explained?
+
+- [0.75] That is the share left *unexplained*.
+- [6000 ± 5] That is a sum of squares.
+
+A quarter.
+```
+
+```{selfcheck}
+:answer: 19.6
+:unit: mmHg
+:plus-minus:
+How far does it reach?
+
+Twice ten, nearly.
+```
+
+```{selfcheck}
+:answer: 12
+:unit: %
+What is the risk?
+
+Twelve in a hundred.
+```
 """
 
 
@@ -57,21 +86,57 @@ def test_a_choice_is_answered_by_keyboard_and_explains_only_what_was_tried(tab, 
 
 def test_numbers_are_read_as_people_type_them(tab, address):
     tab.goto(address)
-    form = tab.locator(".selfcheck").last
+    form = tab.locator(".selfcheck").nth(1)
     replies = {
         "": "Type a number",
-        "0x10": "Type a number",
+        "0x10": "Type the number alone",
+        "12 50.5": "Type a number",
+        "±1250.5": "without ±",
+        "1250.5%": "not as a percentage",
+        "1/0": "Type a number",
         "1250.7": "Not quite. Try again",
         "−1250.5": "Check the sign",
-        "12.505": "factor of 100",
+        "12.505": "100 times too small",
     }
     for typed, reply in (
-        replies | dict.fromkeys(["1250.6", " 1,250.5", "1250,5", "1 250.4"], "Correct.")
+        replies
+        | dict.fromkeys(
+            ["1250.6", " 1,250.5", "1250,5", "1 250.4", "1.250,5", "2501/2", "１２５０.５"], "Correct."
+        )
     ).items():
         form.get_by_label("Your answer").fill(typed)
         form.get_by_role("button").click()
         expect(form.get_by_role("status")).to_contain_text(reply)
         assert form.get_by_text("Divide by two.").is_visible() == (reply == "Correct.")
+
+
+@pytest.mark.parametrize(
+    ("question", "replies"),
+    [
+        (
+            "What share",
+            dict.fromkeys(["0.25", "25%", "25 per cent", "1/4", "0,250"], "Correct.")
+            | {"0.25%": "100 times too small", "25": "100 times too large", "0.25 kg": "number alone"}
+            | {"75%": "share left unexplained", "6,003": "sum of squares", "0.25 or 0.75": "number alone"},
+        ),
+        (
+            "How far",
+            dict.fromkeys(["19.6 mmHg", "19.6mm hg", "±19.6", "+/- 19.6 mmHg"], "Correct.")
+            | {"19.6 kPa": "answer in mmHg", "19.6%": "answer in mmHg"},
+        ),
+        (
+            "What is the risk",
+            {"12": "Correct.", "12 %": "Correct.", "0.12": "too small", "0.12%": "too small"},
+        ),
+    ],
+)
+def test_units_and_percentages_count_and_slips_are_named(tab, address, question, replies):
+    tab.goto(address)
+    form = tab.locator(".selfcheck", has_text=question)
+    for typed, reply in replies.items():
+        form.get_by_label("Your answer").fill(typed)
+        tab.keyboard.press("Enter")
+        assert reply in form.get_by_role("status").inner_text(), typed
 
 
 def test_a_choice_explains_itself_without_scripts(browser, address):
@@ -86,7 +151,9 @@ def test_a_malformed_question_stops_the_build(tmp_path):
     book = SmallBook(tmp_path)
     book.write("unmarked", QUESTIONS.replace("[x]", "[ ]"))
     book.write("unexplained", QUESTIONS.replace("  Two minus signs cancel.\n", ""))
+    book.write("overlap", QUESTIONS.replace("[0.75]", "[0.252]"))
     with pytest.raises(UserError) as error:
         book.build()
     assert "exactly one `[x]`" in error.value.cause
     assert "needs an explanation" in error.value.cause
+    assert "would be marked correct" in error.value.cause

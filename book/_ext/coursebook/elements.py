@@ -20,6 +20,10 @@ def element(tag: str, classes: str = "", *children: nodes.Node | str, **attribut
     return Html("", *content, tag=tag, classes=classes.split(), html=html)
 
 
+def with_class(parent: nodes.Element, name: str) -> list[nodes.Element]:
+    return [node for node in parent.findall(nodes.Element) if name in node["classes"]]
+
+
 def _open(writer: HTML5Translator, node: Html) -> None:
     start = writer.starttag(node, node["tag"], "").removesuffix(">")
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in node["html"].items())

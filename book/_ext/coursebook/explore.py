@@ -1,6 +1,5 @@
 """The `explore` directive: an interactive figure, whose script loads only on the pages that use it."""
 
-from pathlib import Path
 from typing import Any, ClassVar
 
 from docutils import nodes
@@ -11,7 +10,6 @@ from sphinx.util.docutils import SphinxDirective
 from sphinx.util.typing import OptionSpec
 
 from . import execution
-from .bundling import bundle
 from .elements import element
 
 
@@ -72,15 +70,6 @@ def _load_scripts(app: Sphinx, page: str, *_: Any) -> None:
         app.add_js_file(f"explore/{name}.bundle.js", loading_method="defer")
 
 
-def _write_scripts(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.format != "html":
-        return
-    for name in {name for page in app.env.metadata.values() for name in page.get("explorables", [])}:
-        script = bundle(Path(app.srcdir, f"book/_static/explore/{name}.js"))
-        Path(app.outdir, f"_static/explore/{name}.bundle.js").write_text(script, encoding="utf-8")
-
-
 def setup(app: Sphinx) -> None:
     app.add_directive("explore", Explore)
     app.connect("html-page-context", _load_scripts)
-    app.connect("build-finished", _write_scripts)

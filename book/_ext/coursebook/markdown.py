@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 
 from docutils import nodes
 
-from .elements import Html
+from .elements import Html, with_class
 
 MARKUP = re.compile(r"[\\`*_$<\[]")
 
@@ -37,7 +37,7 @@ class Markdown:
             case Html() if "selfcheck" in node["classes"]:
                 return self._selfcheck(node)
             case Html() if "explore-figure" in node["classes"]:
-                return self.blocks(_with_class(node, "explore-fallback"))
+                return self.blocks(with_class(node, "explore-fallback"))
             case nodes.title() if isinstance(node.parent, nodes.section):
                 return f"{'#' * _depth(node)} {self.inlines(node)}"
             case nodes.title() | nodes.rubric() | nodes.term():
@@ -96,18 +96,14 @@ class Markdown:
         return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
     def _selfcheck(self, box: Html) -> str:
-        asked = ["**Check yourself.**", self.blocks(_with_class(box, "selfcheck-question"))]
-        answers = [self.blocks(key.children[1:]) for key in _with_class(box, "selfcheck-key")]
-        for letter, option in zip(string.ascii_lowercase, _with_class(box, "selfcheck-option"), strict=False):
+        asked = ["**Check yourself.**", self.blocks(with_class(box, "selfcheck-question"))]
+        answers = [self.blocks(key.children[1:]) for key in with_class(box, "selfcheck-key")]
+        for letter, option in zip(string.ascii_lowercase, with_class(box, "selfcheck-option"), strict=False):
             label, why = option.children
             verdict = "right" if "selfcheck-right" in option["classes"] else "wrong"
             asked.append(f"({letter}) {self.inlines(label)}")
             answers.append(f"**({letter}) is {verdict}.** {self.block(why)}")
         return "\n\n".join([*asked, "<details><summary>Show the answer</summary>", *answers, "</details>"])
-
-
-def _with_class(parent: nodes.Element, name: str) -> list[nodes.Element]:
-    return [node for node in parent.findall(nodes.Element) if name in node["classes"]]
 
 
 def _depth(node: nodes.Node) -> int:

@@ -5,12 +5,17 @@ from pathlib import Path
 import yaml
 from docutils import nodes
 from docutils.statemachine import StringList
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.domains.std import Glossary
+from sphinx.environment import BuildEnvironment
+from sphinx.util.nodes import make_refnode
 
 from . import freshness
+from .lessons import lessons
 from .markdown import escape
+from .outline import chapter_number
 
 TERMS = "book/reference/terms/*.yml"
 
@@ -39,6 +44,25 @@ class MergedGlossary(Glossary):
         return super().run()
 
 
+def _link_to_lessons(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    glossaries = list(doctree.findall(addnodes.glossary))
+    taught = lessons(app.env) if glossaries else {}
+    for entry in (item for found in glossaries for item in found.findall(nodes.definition_list_item)):
+        if lesson := taught.get(entry[0].astext()):
+            words = f"Chapter {number}: " if (number := chapter_number(app.env, lesson.page)) else ""
+            link = make_refnode(
+                app.builder, page, lesson.page, lesson.anchor, nodes.Text(words + lesson.heading)
+            )
+            entry[-1] += nodes.paragraph(
+                "", "", nodes.Text("Learn it in "), link, classes=["glossary-lesson"]
+            )
+
+
+def _pages_with_a_glossary(_app: Sphinx, env: BuildEnvironment) -> set[str]:
+    """A change to any page can move a lesson, so these are written at every build."""
+    return {page for (kind, _), (page, _) in env.domaindata["std"]["objects"].items() if kind == "term"}
+
+
 def _find_bibliographies(app: Sphinx, config: Config) -> None:
     config.bibtex_bibfiles = sorted(map(str, Path(app.srcdir).glob("book/reference/bib/*.bib")))
 
@@ -46,3 +70,5 @@ def _find_bibliographies(app: Sphinx, config: Config) -> None:
 def setup(app: Sphinx) -> None:
     app.add_directive("merged-glossary", MergedGlossary)
     app.connect("config-inited", _find_bibliographies)
+    app.connect("env-updated", _pages_with_a_glossary)
+    app.connect("doctree-resolved", _link_to_lessons)

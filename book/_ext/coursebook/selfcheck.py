@@ -1,5 +1,6 @@
 """The `selfcheck` directive: a choice or numeric question that is answered on the page."""
 
+import hashlib
 import itertools
 import math
 import re
@@ -16,6 +17,8 @@ from sphinx.util.typing import OptionSpec
 from .elements import Html, element
 
 OPTION = re.compile(r"[-*] \[([ xX])\] +(.*)")
+NUMBER = r"[-−+]?\d*\.?\d+"
+SLIP = re.compile(rf"\[({NUMBER})(?: *± *({NUMBER}))?\] +")
 
 
 def _number(text: str) -> str:
@@ -29,12 +32,16 @@ class SelfCheck(SphinxDirective):
     option_spec: ClassVar[OptionSpec] = {
         "answer": _number,
         "tolerance": _number,
+        "unit": directives.unchanged_required,
+        "plus-minus": directives.flag,
         "name": directives.unchanged,
     }
 
     def run(self) -> list[nodes.Node]:
         self.assert_has_content()
-        self.key = f"selfcheck-{self.env.docname.rpartition('/')[2]}-{self.env.new_serialno('selfcheck') + 1}"
+        # An answer saved in a browser stays with its question when others are added, and goes when it changes.
+        written = repr((self.env.docname, list(self.content), self.options))
+        self.key = f"question-{hashlib.sha256(written.encode()).hexdigest()[:10]}"
         box = element("form", "selfcheck", element("p", "selfcheck-title", "Check yourself"))
         box.extend(self._numeric() if "answer" in self.options else self._choice())
         self.set_source_info(box)
@@ -64,7 +71,11 @@ class SelfCheck(SphinxDirective):
 
     def _numeric(self) -> list[nodes.Element]:
         *question, why = self._parse("\n".join(self.content), 0)
-        answer = self.options["answer"]
+        lists = [
+            node for node in question if isinstance(node, nodes.bullet_list) and node.astext()[:1] == "["
+        ]
+        slips = [self._slip(item) for found in lists for item in found.findall(nodes.list_item)]
+        answer, units = self.options["answer"], self.options.get("unit", "")
         field = element(
             "input",
             type="text",
@@ -72,15 +83,41 @@ class SelfCheck(SphinxDirective):
             aria_describedby=self.key,
             data_answer=answer,
             data_tolerance=self.options.get("tolerance", "0"),
+            data_units=units,
         )
+        if "plus-minus" in self.options:
+            field["html"]["data-takes-plus-minus"] = ""
+        unit = "" if units == "proportion" else units.partition(",")[0]
+        stated = f"Answer: {answer.replace('-', '−')} {unit}".replace(" %", "%").strip()
         key = element(
             "details",
             "selfcheck-key",
             element("summary", "", "Show the answer"),
-            nodes.paragraph("", "", nodes.strong("", f"Answer: {answer.replace('-', '−')}")),
+            nodes.paragraph("", "", nodes.strong("", stated)),
             why,
         )
-        return [self._question(question), *self._controls(element("label", "", "Your answer ", field)), key]
+        label = element("label", "", "Your answer ", field, f" {unit}")
+        asked = self._question([node for node in question if node not in lists])
+        return [asked, *self._controls(label), *slips, key]
+
+    def _slip(self, item: nodes.list_item) -> Html:
+        """A wrong number that the page expects, with what to tell a reader who gives it."""
+        first, *rest = item.next_node(nodes.paragraph).children
+        found = SLIP.match(first.astext())
+        if not found:
+            raise self.error("Write a slip as `- [2] Why 2 is wrong.` or `- [2 ± 0.1] Why 2 is wrong.`")
+        value, allowed = found[1].replace("−", "-"), self.options.get("tolerance", "0")
+        if abs(float(value) - float(self.options["answer"])) <= float(allowed):
+            raise self.error(f"The slip {value} is within the tolerance, so it would be marked correct.")
+        return element(
+            "div",
+            "selfcheck-slip",
+            first.astext()[found.end() :],
+            *rest,
+            hidden="",
+            data_answer=value,
+            data_tolerance=found[2] or allowed,
+        )
 
     def _question(self, content: list[nodes.Node]) -> Html:
         if not content:
@@ -102,4 +139,3 @@ class SelfCheck(SphinxDirective):
 
 def setup(app: Sphinx) -> None:
     app.add_directive("selfcheck", SelfCheck)
-    app.add_js_file("selfcheck.js", loading_method="defer")

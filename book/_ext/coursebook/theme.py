@@ -50,7 +50,6 @@ def _tidy_output(app: Sphinx, error: Exception | None) -> None:
 
 
 def setup(app: Sphinx) -> None:
-    app.add_js_file("scrolling.js", loading_method="defer")
     app.connect("html-page-context", _repair_body)
     app.connect("html-page-context", _name_arrows, priority=900)
     app.connect("build-finished", _tidy_output, priority=900)

@@ -1,0 +1,65 @@
+// Shows one slide at a time. The address holds the slide's number, so a link or a reload returns to it.
+
+import { watchScrollers } from "./scrolling.js";
+import { startSelfCheck } from "./selfcheck.js";
+
+const slides = [...document.querySelectorAll(".slide")];
+const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+const SMALLEST_SCALE = 0.5;
+// Controls that use the arrow keys themselves.
+const STEERED = "input, .explore-handle";
+let current = 0;
+let usesPointer = false;
+
+// On a projector nobody can scroll, so a full slide shrinks until it fits.
+function fit(slide) {
+  for (let scale = 1; scale >= SMALLEST_SCALE; scale -= 0.05) {
+    slide.style.setProperty("--scale", scale);
+    if (slide.scrollHeight <= slide.clientHeight + 1 && slide.scrollWidth <= slide.clientWidth + 1) break;
+  }
+}
+
+function show(index) {
+  current = Math.max(0, Math.min(slides.length - 1, index));
+  slides.forEach((slide, position) => slide.classList.toggle("current", position === current));
+  document.querySelector(".slide-controls output").textContent = `${current + 1} / ${slides.length}`;
+  history.replaceState(null, "", `#${slides[current].id}`);
+  fit(slides[current]);
+}
+
+const showAddressed = () => show(slides.findIndex((slide) => `#${slide.id}` === location.hash));
+
+/** A control keeps its keys if the Tab key reached it, or while a number is being typed in it. */
+function belongsToControl({ target, key }) {
+  if (key.startsWith("Page")) return false;
+  if (target.matches("[type=text]") && !target.form.dataset.result) return target.value !== "" || key.length === 1;
+  return !usesPointer && target.matches(key === " " ? `${STEERED}, button, summary` : STEERED);
+}
+
+addEventListener("pointerdown", () => (usesPointer = true), true);
+addEventListener("submit", ({ target }) => (usesPointer ||= Boolean(target.querySelector("[type=text]"))));
+addEventListener(
+  "keydown",
+  (event) => {
+    if (event.key === "Tab") usesPointer = false;
+    if (event.key === "Escape") document.activeElement.blur();
+    if (belongsToControl(event) || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key.toLowerCase() === "f") document.documentElement.requestFullscreen();
+    if (event.key in STEPS) {
+      event.preventDefault();
+      event.stopPropagation();
+      document.activeElement.blur();
+      show(current + STEPS[event.key]);
+    }
+  },
+  true,
+);
+for (const button of document.querySelectorAll("[data-step]")) {
+  button.addEventListener("click", () => show(current + Number(button.dataset.step)));
+}
+for (const form of document.querySelectorAll(".selfcheck")) startSelfCheck(form, { remembers: false });
+for (const name of ["resize", "load", "submit"]) addEventListener(name, () => fit(slides[current]));
+addEventListener("hashchange", showAddressed);
+document.body.classList.add("presenting");
+watchScrollers(document);
+showAddressed();
