@@ -1,4 +1,4 @@
-"""Reads a CSV file or an Excel workbook as rows of text. Rosters and grade sheets both come through here."""
+"""A CSV file or an Excel workbook as rows of text. Every table that a user gives comes through here."""
 
 import csv
 import io
@@ -6,7 +6,8 @@ import json
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -17,6 +18,8 @@ from autograder.limits import MEGABYTE
 
 LARGEST_TABLE_MB = 20
 _ROWS_SEARCHED = 50
+# "40211.0" is what a data frame makes of a whole number.
+_TEXT_MARKERS = re.compile(r"""^="(.*)"$|^'(?=\d)|^(\d+)\.0$""")
 _SAVE_AS = 'Save it as "CSV UTF-8" or as an .xlsx workbook, and use that file.'
 
 
@@ -29,9 +32,9 @@ class Row:
         """A cell without the spaces and text markers that people and spreadsheets put around it."""
         if column is None or column >= len(self.cells):
             return ""
-        text = " ".join(re.sub("[\u200b\ufeff]", "", self.cells[column]).split())
-        # "40211.0" is what a data frame makes of a whole number.
-        return re.sub(r"""^="(.*)"$|^'(?=\d)|^(\d+)\.0$""", r"\1\2", text)
+        text = " ".join(self.cells[column].replace("\u200b", "").replace("\ufeff", "").split())
+        marked = _TEXT_MARKERS.match(text)
+        return (marked[1] or marked[2] or text[marked.end() :]) if marked else text
 
 
 @dataclass(frozen=True)
@@ -59,16 +62,17 @@ def heading_key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
 
-def participant_number(text: str) -> str:
-    """The number in a Moodle worksheet's "Participant 5501", whatever the site's language."""
-    found = re.fullmatch(r"[^\d@]{3,}?(\d+)", text)
-    return found[1] if found else ""
+def as_text(value: str) -> str:
+    """A leading apostrophe stops a spreadsheet from reading the text as a formula."""
+    return f"'{value}" if value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r") else value
 
 
-def is_participant(text: str) -> bool:
-    """Tells "Participant 5501" and its translations from an id such as "MED5501"."""
-    words = text.removesuffix(participant_number(text))
-    return words != text and (len(words) >= 9 or words.endswith(" ") or not words.isascii())
+def csv_text(rows: Sequence[Sequence[str]], delimiter: str = ",", quote_all: bool = False) -> str:
+    text = io.StringIO()
+    csv.writer(
+        text, delimiter=delimiter, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    ).writerows(rows)
+    return text.getvalue()
 
 
 def read_table(path: Path, header_score: Callable[[Row, Row | None], int]) -> Table | None:
@@ -139,14 +143,21 @@ def _workbook_sheets(path: Path) -> list[list[Row]]:
         with zipfile.ZipFile(path) as archive:
             if sum(item.file_size for item in archive.infolist()) > 5 * LARGEST_TABLE_MB * MEGABYTE:
                 raise UserError(f"{path.name} unpacks to over {5 * LARGEST_TABLE_MB} MB.", "Save it as CSV.")
-        workbook = openpyxl.load_workbook(path, data_only=True)
+        with closing(openpyxl.load_workbook(path, data_only=True, read_only=True)) as workbook:
+            return [_sheet_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         raise UserError(f"{path.name} is not a readable Excel workbook.", _SAVE_AS) from None
-    return [
-        [Row(line, [_shown(cell) for cell in cells]) for line, cells in enumerate(sheet.iter_rows(), 1)]
-        for sheet in workbook.worksheets
-        if sheet.sheet_state == "visible"
-    ]
+
+
+def _sheet_rows(sheet: Any) -> list[Row]:
+    # One coloured cell far from the table would otherwise make every row above it that wide.
+    sheet.reset_dimensions()
+    rows = [Row(line, list(map(_shown, cells))) for line, cells in enumerate(sheet.iter_rows(), 1) if cells]
+    for row in rows:
+        while row.cells and not row.cells[-1]:
+            row.cells.pop()
+    width = max((len(row.cells) for row in rows), default=0)
+    return [Row(row.line, row.cells + [""] * (width - len(row.cells))) for row in rows if row.cells]
 
 
 def _shown(cell: Any) -> str:

@@ -18,6 +18,7 @@ from autograder.people.roster import Roster, read_roster
 FORMAT = 1
 MARKER = Path("records", "course.json")
 RESTORE = "Nothing was changed. Restore it from a backup of the course folder."
+_EXERCISE_ID = re.compile(r"[\w-]+")
 
 
 class Course:
@@ -58,16 +59,18 @@ class Course:
         return read_roster(path)
 
     def released(self) -> list[str]:
-        released = sorted(path.parent.name for path in self.root.glob("records/*/release.json"))
+        # A copy that a sync program makes, such as "ex3_1 2", has no exercise's id for its name.
+        names = (path.parent.name for path in self.root.glob("records/*/release.json"))
+        released = sorted(filter(_EXERCISE_ID.fullmatch, names))
         # Taken for unreleased, an exercise would drop out of the term's total, or be given new data.
         for folder in self.root.glob("originals/[!.]*/"):
-            if folder.name not in released and folder.is_dir():
+            if folder.name not in released and _EXERCISE_ID.fullmatch(folder.name) and folder.is_dir():
                 raise UserError(f"{self.records(folder.name) / 'release.json'} is missing.", RESTORE)
         return released
 
     def require_released(self, exercise_id: str) -> None:
         if exercise_id not in (released := self.released()):
-            if not re.fullmatch(r"[\w-]+", exercise_id):
+            if not _EXERCISE_ID.fullmatch(exercise_id):
                 raise UserError(
                     f"{exercise_id} is not an exercise's id, which comes straight after the command.",
                     did_you_mean(exercise_id, released) if released else "First run: clinreg release ID",

@@ -5,7 +5,7 @@ import difflib
 import re
 import tomllib
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
@@ -55,19 +55,31 @@ STARTER = """\
 """.format(limits=Limits())
 
 
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[ T](\d\d?)((?::\d\d){1,2}(?:\.\d+)?) ?([AP]M)? ?(.*)", re.IGNORECASE)
 _PLAINER = {
     "tuple_type": 'give a list in square brackets, such as ["slope"]',
     "zoneinfo_str": 'name a region and a city, such as "Europe/London" or "America/New_York"',
 }
 
 
-def _with_time_of_day(value: Any) -> Any:
-    # A bare date would be read as the midnight that starts it, and make a whole day's work late.
-    if isinstance(value, datetime) or (
-        isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d", value)
-    ):
+def _with_time_of_day(value: Any) -> datetime:
+    if isinstance(value, datetime):
         return value
-    raise ValueError('give a date and a time, such as "2030-10-14 21:00"')
+    # A bare date would be read as the midnight that starts it, and make a whole day's work late.
+    found = _MOMENT.fullmatch(value.strip()) if isinstance(value, str) else None
+    if not found:
+        raise ValueError('give a date and a time, such as "2030-10-14 21:00"')
+    day, hour, rest, half, zone = found.groups()
+    zone = "Z" if zone.upper() == "UTC" else zone
+    if re.fullmatch(r"[A-Z]{3,5}", zone, re.IGNORECASE):
+        raise ValueError(f"leave out {zone}: every time is in the time_zone at the top of the file")
+    hours = int(hour) % 12 + 12 * (half.upper() == "PM") if half and int(hour) <= 12 else int(hour)
+    ends_the_day = hours == 24 and not rest.strip(":0")
+    try:
+        moment = datetime.fromisoformat(f"{day} {0 if ends_the_day else hours:02}{rest}{zone}")
+    except ValueError:
+        raise ValueError(f'there is no time "{value}": write it like "2030-10-14 21:00"') from None
+    return moment + timedelta(days=ends_the_day)
 
 
 Moment = Annotated[datetime, BeforeValidator(_with_time_of_day)]

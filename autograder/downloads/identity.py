@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from autograder.downloads.records import Sender
+from autograder.people.columns import Student
 from autograder.people.ids import id_from_name, id_key, name_words, safe_id
-from autograder.people.roster import Roster, Student
+from autograder.people.roster import Roster
 
 Known = Mapping[tuple[str, str], str]
 UNLISTED = "Could not be matched to anyone on the roster."

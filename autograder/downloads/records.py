@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 from typing import Literal
 
-from autograder.people.roster import Student
+from autograder.people.columns import Student
 
 Platform = Literal["canvas", "moodle", "blackboard", "brightspace", "nbgrader", "folders", "flat"]
 Fate = Literal["chosen", "held", "superseded", "ignored", "refused"]

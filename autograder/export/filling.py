@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 
 from autograder.errors import UserError
 from autograder.export.sheets import Line, Sheet, number_in
-from autograder.export.writing import as_text, csv_text
 from autograder.gradebook.results import StudentResult
 from autograder.people.ids import id_key, name_keys
 from autograder.people.roster import Roster
-from autograder.tables import Row
+from autograder.tables import Row, as_text, csv_text
 
 
 @dataclass

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.tables import Row, Table, heading_key, is_participant, participant_number, read_table
+from autograder.people.columns import is_participant, participant_number
+from autograder.tables import Row, Table, heading_key, read_table
 
 _NUMBER = re.compile(r"\d+(?:[.,](?:\d{1,2}|\d{4,}))?")
 _CANVAS_STUDENT_COLUMNS = frozenset(

@@ -1,29 +1,18 @@
 """Writes rows so that a spreadsheet shows every student's text as text."""
 
-import csv
 import io
 from collections.abc import Sequence
 from pathlib import Path
 
 from autograder.course.files import write_whole
+from autograder.tables import as_text, csv_text
 
 Value = str | float | None
 Rows = Sequence[Sequence[Value]]
 
 
-def as_text(value: str) -> str:
-    """A leading apostrophe stops a spreadsheet from reading the text as a formula."""
-    return f"'{value}" if value.lstrip()[:1] in tuple("=+-@") or value[:1] in ("\t", "\r") else value
-
-
 def points(value: float) -> str:
     return f"{value:.4f}".rstrip("0").rstrip(".")
-
-
-def csv_text(rows: Sequence[Sequence[str]], delimiter: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
 
 
 def write_table(path: Path, rows: Rows) -> None:

@@ -32,14 +32,21 @@ def generate_assignment(course: Course, exercise_id: str) -> None:
     config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
     log, errors = logging.Logger(__name__), _Errors()
     log.addHandler(errors)
-    folders = CourseDirectory(config=config, assignment_id=exercise_id, log=log)
-    try:
-        GenerateAssignment(folders, config=config, force=True, log=log).start()
-    except NbGraderException as error:
-        raise UserError(
-            f"nbgrader could not generate {exercise_id}: {errors.cause or error}",
-            f"Put that right, then run again: clinreg release {exercise_id}",
-        ) from error
+    source, target = course.source_notebook(exercise_id), course.released_notebook(exercise_id)
+    # nbgrader reads a path as a pattern, so it would find nothing in a folder named "Statistics [1]".
+    with tempfile.TemporaryDirectory() as scratch:
+        write_whole(scratch / source.relative_to(course.root), source.read_bytes())
+        config.CourseDirectory.setdefault("db_url", f"sqlite:///{course.gradebook_file}")
+        config.CourseDirectory.root = scratch
+        folders = CourseDirectory(config=config, assignment_id=exercise_id, log=log)
+        try:
+            GenerateAssignment(folders, config=config, force=True, log=log).start()
+        except NbGraderException as error:
+            raise UserError(
+                f"nbgrader could not generate {exercise_id}: {errors.cause or error}",
+                f"Put that right, then run again: clinreg release {exercise_id}",
+            ) from error
+        write_whole(target, (scratch / target.relative_to(course.root)).read_bytes())
 
 
 class _Errors(logging.Handler):

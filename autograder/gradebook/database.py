@@ -64,6 +64,15 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def undamaged(what: str) -> Iterator[None]:
+    """Goes round the parsing of stored JSON."""
+    try:
+        yield
+    except ValueError:
+        raise UserError(f"The gradebook's {what} are damaged.", RESTORE) from None
+
+
 def _explain(course: Course, error: sqlite3.DatabaseError) -> UserError:
     cause = f"The gradebook {course.gradebook_file} cannot be used: {error}."
     name = getattr(error, "sqlite_errorname", "")

@@ -11,6 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from autograder.course.deadlines import Lateness
 from autograder.course.folder import RESTORE
 from autograder.errors import UserError
+from autograder.gradebook.database import undamaged
 from autograder.gradebook.records import Outcome, Question
 from autograder.gradebook.work import Attempt, Work
 
@@ -55,7 +56,8 @@ class Ledger:
 
     def questions(self) -> tuple[Question, ...]:
         found = self._run("SELECT questions FROM clinreg_exercise WHERE exercise = ?", [self.exercise_id])
-        return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
+        with undamaged(f"questions of {self.exercise_id}"):
+            return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
 
     def works(self) -> dict[str, Work]:
         rows = self._run(

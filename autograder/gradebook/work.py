@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from autograder.course.files import digest_of
 from autograder.downloads.records import Sender
 from autograder.gradebook.records import Outcome
-from autograder.people.roster import Roster, Student
+from autograder.people.columns import Student
+from autograder.people.roster import Roster
 
 # These platforms know a student by a number of their own, which is no one's student id.
 OPAQUE = ("canvas", "moodle", "brightspace")

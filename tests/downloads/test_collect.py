@@ -14,8 +14,9 @@ from autograder.errors import UserError
 from autograder.exercise.loading import shipped_exercises
 from autograder.limits import IntakeLimits
 from autograder.notebooks.practice import practice_notebook
+from autograder.people.columns import Student
 from autograder.people.ids import safe_id
-from autograder.people.roster import Roster, Student
+from autograder.people.roster import Roster
 from tests.downloads.notebooks import (
     Notebook,
     assignment,
@@ -299,9 +300,9 @@ def test_a_download_that_cannot_be_used_is_an_error(tmp_path):
 
 ROSTER = Roster(
     [
-        Student("S1", "Ana Rivera", "ana@example.edu", ("S1", "arivera")),
-        Student("S2", "Wei Li", aliases=("S2",)),
-        Student("S3", "Wei Li", aliases=("S3",)),
+        Student("S1", "Ana Rivera", "ana@example.edu", "S1", "arivera"),
+        Student("S2", "Wei Li", number="S2"),
+        Student("S3", "Wei Li", number="S3"),
     ]
 )
 

@@ -8,7 +8,8 @@ from autograder.errors import UserError
 from autograder.export.filling import fill
 from autograder.export.sheets import read_sheet
 from autograder.gradebook.results import StudentResult
-from autograder.people.roster import Roster, Student
+from autograder.people.columns import Student
+from autograder.people.roster import Roster
 
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Exercise 3.1 (778899),Ex 3.10 (12),Current Score
@@ -67,7 +68,7 @@ def test_another_canvas_column_can_be_named(filled, column):
 
 
 def test_work_from_elsewhere_is_placed_by_id_or_by_a_name_that_nobody_shares(filled):
-    roster = Roster([Student("X1", aliases=("X1", "arivera"))])
+    roster = Roster([Student("X1", number="X1", login="arivera")])
     students = marked("X1", 12), marked("b", 6, name="Ben Okafor"), marked("w", 3, name="Wei Li")
     rows, remarks = filled(CANVAS, *students, roster=roster)
     assert [(row[1], row[-1]) for row in rows[2:]] == [("40211", "10.00"), ("40212", "5.00")]

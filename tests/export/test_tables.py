@@ -9,7 +9,8 @@ from autograder.export.writing import write_table
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
 from autograder.judge.verdict import Verdict
-from autograder.people.roster import Roster, Student
+from autograder.people.columns import Student
+from autograder.people.roster import Roster
 
 QUESTIONS = (Question("slope", "number", "Slope", 6), Question("sentence", "written", "Sentence", 2))
 RIGHT = Mark(6, Verdict("right", 1, "", "", "", "", ""))
@@ -71,7 +72,7 @@ def test_names_and_ids_stay_text(written, tmp_path):
 def test_a_term_total_waits_for_every_part(written):
     later = [StudentResult(student, "", "graded", total=7) for student in ("arivera", "b", "c", "d")]
     exercises = [CLASS, Results("ex3_2", "", "", QUESTIONS, tuple(later))]
-    roster = Roster([Student("007", aliases=("arivera",))])
+    roster = Roster([Student("007", login="arivera")])
     assert written(
         term_table(add_up(exercises, roster)), "student_id", "total", "percent", "marked", "notes"
     ) == [

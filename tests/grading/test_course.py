@@ -1,7 +1,9 @@
 import json
+import sqlite3
 import stat
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -88,6 +90,34 @@ def test_two_courses_give_one_student_different_data(tmp_path, assignment):
     )
 
 
+def test_a_course_works_in_any_folder_and_beside_a_sync_programs_copies(cold_course, tmp_path):
+    course = Course(cold_course.root.rename(tmp_path / "moved é [1] #2"))
+    (course.root / "originals" / "ex3_1 2").mkdir(parents=True)
+    assert release(course, "ex3_2").is_file()
+    assert course.released() == ["ex3_1", "ex3_2"]
+
+
+def test_damaged_questions_are_named(cold_course, clinreg):
+    with closing(sqlite3.connect(cold_course.gradebook_file)) as connection, connection:
+        connection.execute("UPDATE clinreg_exercise SET questions = '[{'")
+    assert "questions of ex3_1 are damaged" in clinreg("export", EXERCISE, "--out", "m.csv", status=1)
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("2030-10-14 24:00", "2030-10-15 00:00:00"),
+        ("2030-10-14 9:00 PM", "2030-10-14 21:00:00"),
+        ("2030-10-14 12:30am", "2030-10-14 00:30:00"),
+        ("2030-10-14T21:00:05+01:00", "2030-10-14 21:00:05+01:00"),
+        ("2030-10-14 21:00 UTC", "2030-10-14 21:00:00+00:00"),
+    ],
+)
+def test_due_times_as_people_write_them(tmp_path, written, read):
+    (tmp_path / "course.toml").write_text(f'time_zone = "UTC"\n[exercises.a]\ndue = "{written}"')
+    assert str(read_settings(tmp_path / "course.toml").of("a").due) == read
+
+
 def test_a_mistyped_exercise_gets_a_suggestion(clinreg):
     assert "Did you mean ex3_1?" in clinreg("grade", "ex31", status=1)
     assert "Did you mean ex3_" in clinreg("release", "ex3_1x", status=1)
@@ -115,6 +145,8 @@ def test_every_example_in_the_starter_settings_is_valid(tmp_path):
         ('[exercises.a]\ndue = "2030-01-01 09:00"', "needs a zone"),
         ('time_zone = "UTC"\n[exercises.a]\ndue = 2030-01-01', "a date and a time"),
         ('time_zone = "UTC"\n[exercises.a]\ndue = "01/02/2030 09:00"', "a date and a time"),
+        ('time_zone = "UTC"\n[exercises.a]\ndue = "2030-10-14 21:00 BST"', "leave out BST"),
+        ('time_zone = "UTC"\n[exercises.a]\ndue = "2030-02-30 21:00"', "there is no time"),
         ('[exercises.a]\nextensions = { s1 = "2030-01-01 09:00" }', "no due time"),
         ("[exercises.a]\npenalty_percent_per_day = 110", "exercises.a.penalty_percent_per_day"),
         ("[exercises.a]\npoints = { slope = nan }", "points.slope"),

@@ -85,3 +85,28 @@ def test_dropped_zeros_are_forgiven_only_when_one_student_fits(tmp_path):
 def test_a_doubtful_roster_is_refused_with_the_cause(tmp_path, text, cause):
     with pytest.raises(UserError, match=cause):
         roster_of(tmp_path, text, "cp1252")
+
+
+def test_a_list_of_names_keeps_every_name_and_drops_a_remark(tmp_path):
+    names = ["Priya K.", "John Smith Sr.", "María de los Ángeles García de la Cruz"]
+    text = "\n".join(["Name", *names, "Printed for the second term.", "Source: the registry"])
+    assert [student.name for student in roster_of(tmp_path, text).students] == names
+
+
+def test_ids_lose_a_spreadsheets_number_format(tmp_path):
+    roster = roster_of(tmp_path, 'id\n42.00\n"20,300,042"\n"1,043.00"\n20.300.044\n2026.10\n')
+    assert [student.id for student in roster.students] == ["42", "20300042", "1043", "20300044", "2026.10"]
+
+
+def test_canvas_test_student_is_left_out_with_separate_name_columns(tmp_path):
+    text = "LastName,FirstName,ID,SIS User ID,SIS Login ID\nRivera,Ana,40211,S1,ar\nStudent,Test,9,,5f1c\n"
+    assert listed(roster_of(tmp_path, text)) == [("S1", "Ana Rivera")]
+
+
+def test_a_coloured_cell_at_the_end_of_a_sheet_is_not_read_as_millions_of_cells(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["ID", "Name"])
+    workbook.active.append([7, "Ana Rivera"])
+    workbook.active["Z1048576"].fill = openpyxl.styles.PatternFill("solid", "FFFF00")
+    workbook.save(tmp_path / "roster.xlsx")
+    assert listed(read_roster(tmp_path / "roster.xlsx")) == [("7", "Ana Rivera")]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pytest
 from nbgrader.api import Gradebook
 
-from autograder.export.writing import csv_text
+from autograder.tables import csv_text
 from tests.downloads.notebooks import write_zip
 from tests.term.instructor import Instructor
 from tests.term.kinds import EVERYDAY, Kind
