@@ -21,13 +21,13 @@ CREATE TABLE IF NOT EXISTS clinreg_secret (exercise TEXT PRIMARY KEY, secret TEX
 CREATE TABLE IF NOT EXISTS clinreg_rubric (
     exercise TEXT, question TEXT, source TEXT NOT NULL, items TEXT NOT NULL, PRIMARY KEY (exercise, question)
 );
-CREATE TABLE IF NOT EXISTS clinreg_ticks (
-    exercise TEXT, work TEXT, question TEXT, ticks TEXT, share REAL, flagged INTEGER NOT NULL,
+CREATE TABLE IF NOT EXISTS clinreg_hand_mark (
+    exercise TEXT, work TEXT, question TEXT, ticks TEXT, share REAL, flagged INTEGER NOT NULL, comment TEXT,
     PRIMARY KEY (exercise, work, question)
 );
 CREATE TABLE IF NOT EXISTS clinreg_history (exercise TEXT, work TEXT, question TEXT, entry TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS clinreg_returned_mark (
-    exercise TEXT, work TEXT, question TEXT, marker TEXT, returned TEXT NOT NULL, open INTEGER NOT NULL,
+    exercise TEXT, work TEXT, question TEXT, marker TEXT, returned TEXT NOT NULL,
     PRIMARY KEY (exercise, work, question, marker)
 );
 CREATE INDEX IF NOT EXISTS clinreg_history_of_answer ON clinreg_history (exercise, work, question);

@@ -79,18 +79,20 @@ class Ledger:
         )
         return next((_OUTCOME.validate_json(text) for (text,) in found.fetchall() if text), None)
 
-    def markings(self) -> dict[str, dict[str, Marking]]:
-        """By student, then by cell. An answer cell that is not itself graded may have a comment too."""
+    def markings(self, key: str | None = None) -> dict[str, dict[str, Marking]]:
+        """By work, then by cell. An answer cell that is not itself graded may have a comment too."""
+        only = "= ?3" if key else "IS NOT ?3"
         rows = self._run(
             f"""SELECT student_id, name, max(score), max(extra), max(review), max(remark) FROM (
                 SELECT student_id, cell_id, manual_score AS score, extra_credit AS extra,
                     needs_manual_grade AS review, '' AS remark
-                {_SUBMITTED} JOIN grade ON grade.notebook_id = book.id WHERE handed.assignment_id = ?1
+                {_SUBMITTED} JOIN grade ON grade.notebook_id = book.id
+                WHERE handed.assignment_id = ?1 AND student_id {only}
                 UNION ALL SELECT student_id, cell_id, NULL, NULL, 0, manual_comment
                 {_SUBMITTED} JOIN comment ON comment.notebook_id = book.id
-                WHERE handed.assignment_id = ?1 AND manual_comment != ''
+                WHERE handed.assignment_id = ?1 AND student_id {only} AND manual_comment != ''
             ) JOIN base_cell ON base_cell.id = cell_id GROUP BY student_id, name""",
-            [self._assignment],
+            [self._assignment, self.exercise_id, key],
         )
         markings: dict[str, dict[str, Marking]] = defaultdict(dict)
         for student, name, score, extra, review, comment in rows:
@@ -125,7 +127,7 @@ class Ledger:
             outcome = replace(outcome, answers=before)
         # The same sentence or plot may be right for one set of data and wrong for another.
         marked_on = work.outcome.typed_id if work.outcome else None
-        other_data = marked_on is not None and marked_on != outcome.typed_id
+        other_data = not outcome.obstacle and marked_on not in (None, outcome.typed_id)
         self._run(
             "UPDATE clinreg_submission SET outcome = ? WHERE exercise = ? AND student_id = ?",
             [_OUTCOME.dump_json(outcome).decode(), self.exercise_id, student],
@@ -148,6 +150,20 @@ class Ledger:
                 WHERE notebook_id = ?3 AND cell_id = ?4""",
                 [score, changed, book, self._grade_cells[question.name]],
             )
+
+    def save_marking(self, key: str, name: str, marking: Marking) -> None:
+        """As Formgrader does. nbgrader has no place for a comment on an automatic mark."""
+        book = self._book_of(key)
+        self._run(
+            """UPDATE grade SET manual_score = ?1, extra_credit = ?2,
+                needs_manual_grade = ?3 OR coalesce(?1, auto_score) IS NULL
+            WHERE notebook_id = ?4 AND cell_id = ?5""",
+            [marking.score, marking.extra_credit, marking.needs_review, book, self._grade_cells[name]],
+        )
+        self._run(
+            "UPDATE comment SET manual_comment = ? WHERE notebook_id = ? AND cell_id = ?",
+            [marking.comment or None, book, self._solution_cells.get(name)],
+        )
 
     def save_due(self, due: datetime) -> None:
         self._run("UPDATE assignment SET duedate = ? WHERE id = ?", [_stored(due), self._assignment])
