@@ -10,6 +10,7 @@ parts:
           - file: book/ch1/python
           - file: book/ch1/uncertainty
           - file: book/ch1/risk-and-odds
+          - file: book/ch1/cleaning
       - file: book/ch2/index
         sections:
           - file: book/ch2/least-squares
@@ -61,6 +62,26 @@ parts:
           - file: book/ch9/tables-and-figures
           - file: book/ch9/writing
           - file: book/ch9/appraisal
+  - caption: Other outcomes and designs
+    numbered: 1
+    chapters:
+      - file: book/ch10/index
+        sections:
+          - file: book/ch10/rates
+          - file: book/ch10/overdispersion
+          - file: book/ch10/ordinal
+      - file: book/ch11/index
+        sections:
+          - file: book/ch11/sampling
+          - file: book/ch11/mantel-haenszel
+          - file: book/ch11/matching
+      - file: book/ch12/index
+        sections:
+          - file: book/ch12/kaplan-meier
+          - file: book/ch12/cox
+          - file: book/ch12/proportional-hazards
+          - file: book/ch12/time-varying
+          - file: book/ch12/competing-risks
   - caption: Practice
     chapters:
       - file: book/exercises/index

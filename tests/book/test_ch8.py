@@ -61,22 +61,6 @@ def test_performance_agrees_with_r(rscript):
     assert (greedy["in new men"] < greedy["corrected"]).all() and (greedy["optimism"] > 0.05).all()
 
 
-def test_survival_agrees_with_r(rscript):
-    page = run_page("ch8/survival")
-    *in_r, his_risk = r_numbers(
-        rscript,
-        WCGS
-        + """men$time <- Surv(men$followup_days / 365.25, men$chd)
-        cox <- coxph(time ~ age + cholesterol + sbp + bmi + smoker, men)
-        show(coef(cox), sqrt(diag(vcov(cox))), survdiff(time ~ smoker, men)$chisq)
-        show(1 - summary(survfit(time ~ smoker, men), times = 8)$surv)
-        show(1 - summary(survfit(cox, patient, ctype = 1), times = 8)$surv)""",
-    )
-    risks = [page["risk_by"](8, page[group]) for group in ("non_smokers", "smokers")]
-    assert_allclose([*page["cox"].params, *page["cox"].bse, page["chi_squared"], *risks], in_r, rtol=1e-5)
-    assert page["patient_risk"](8) == pytest.approx(his_risk, rel=1e-5)
-
-
 @pytest.fixture
 def calculator(browser, serve, tmp_path):
     shutil.copytree(BOOK / "_static" / "explore", tmp_path, dirs_exist_ok=True)

@@ -16,6 +16,8 @@ from statsmodels.stats.weightstats import DescrStatsW
 from tests.book.page_code import BOOK
 
 NAMES = ["least-squares", "coverage", "leverage", "confounding", "logistic", "interaction"]
+NAMES += ["overdispersion", "proportional-odds", "case-control"]
+NAMES += ["hazard-ratio", "immortal-time", "competing-risks"]
 PATIENTS = {"bmi": [20, 23, 26, 30, 31, 36], "glucose": [98, 119, 108, 146, 127, 140]}
 
 
@@ -189,6 +191,64 @@ def test_centring_moves_the_sex_coefficient_and_its_interval(show, centre, extra
     fit = figure.fit(f"sbp ~ I(age - {centre}) * male")
     assert figure.numbers("intercept", "age", "male", "interaction") == pytest.approx(list(fit.params))
     assert "95% CI {:.1f} to {:.1f}".format(*fit.conf_int().loc["male"]).replace("-", "−") in figure.sentence
+
+
+@pytest.mark.parametrize(
+    ("alpha", "counts"), [(0, stats.poisson(6)), (0.5, stats.nbinom(2, 2 / 8))], ids=["Poisson", "spread"]
+)
+def test_overdispersion_draws_the_named_distributions(show, alpha, counts):
+    figure = show("overdispersion")
+    figure.slide(mean=6, alpha=alpha)
+    assert counts.mean() == pytest.approx(6)
+    assert figure.numbers("variance", "none", "many") == pytest.approx(
+        [counts.var(), counts.pmf(0), counts.sf(14)]
+    )
+
+
+def test_every_cut_has_the_common_odds_ratio(show):
+    figure = show("proportional-odds")
+    figure.slide(oddsRatio=3)
+    assert figure.numbers("cut2", "cut3", "cut4") == pytest.approx([0.9, 0.75, 0.5])
+
+
+def test_only_selection_by_exposure_changes_a_case_control_odds_ratio(show):
+    figure = show("case-control")
+    for controls, preference in [(1, 1), (7, 1), (7, 2)]:
+        figure.slide(perCase=controls, preference=preference)
+        chosen = np.array([19700 * preference, 79600])
+        table = Table2x2(np.column_stack([[300, 400], 700 * controls * chosen / chosen.sum()]))
+        assert figure.numbers("riskRatio", "oddsRatio") == pytest.approx([table.riskratio, table.oddsratio])
+        assert table.oddsratio == pytest.approx(300 / 19700 / (400 / 79600) / preference)
+
+
+def test_a_hazard_ratio_gives_the_risks_and_medians_of_weibull_times(show):
+    figure = show("hazard-ratio")
+    figure.slide(ratio=0.4, risk=60)
+    figure.page.get_by_label("Rises").check()
+    scale = 5 / np.sqrt(-np.log(0.4))
+    control, treated = (stats.weibull_min(2, scale=scale / np.sqrt(ratio)) for ratio in (1, 0.4))
+    assert figure.numbers("riskRatio", "medianRatio") == pytest.approx(
+        [treated.cdf(5) / control.cdf(5), treated.median() / control.median()]
+    )
+
+
+def test_immortal_time_agrees_with_a_simulated_waiting_list(show):
+    figure = show("immortal-time")
+    figure.slide(wait=9, ratio=1.5)
+    death, offer, afterwards = np.random.default_rng(0).exponential([12, 9, 12 / 1.5], (200_000, 3)).T
+    treated = offer < death
+    apparent = death[~treated].mean() / (offer + afterwards)[treated].mean()
+    assert figure.numbers("dieWaiting", "apparent") == pytest.approx([1 - treated.mean(), apparent], rel=0.02)
+
+
+def test_competing_risks_agree_with_a_simulated_cohort(show):
+    figure = show("competing-risks")
+    figure.slide(disease=4, death=10)
+    disease, death = np.random.default_rng(0).exponential([25, 10], (200_000, 2)).T
+    shares = [disease < np.minimum(death, 20), disease < 20, death < np.minimum(disease, 20)]
+    assert figure.numbers("incidence", "kaplanMeier", "dieFirst") == pytest.approx(
+        np.mean(shares, axis=1), rel=0.02
+    )
 
 
 @pytest.mark.parametrize("name", NAMES)
