@@ -1,5 +1,6 @@
 """Invented students' notebooks, for trying an exercise and the grading of it."""
 
+import json
 import math
 import random
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from autograder.errors import UserError
 from autograder.exercise.question import Question, Value
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import Notebook, notebook_text
+from autograder.run.saving import run_and_save
 
 WRITTEN_ANSWER = "(A sample student's written answer, for trying out the marking.)"
 
@@ -22,8 +24,13 @@ class SampleStudent:
     forgot_id: bool = False
 
 
-def write_class(assignment: Assignment, folder: Path, students: int, mixed: bool) -> list[SampleStudent]:
-    """Write `folder/<id>/<exercise>.ipynb` for each student. The same call gives the same class."""
+def write_class(
+    assignment: Assignment, folder: Path, students: int, mixed: bool, cleared: bool = False
+) -> list[SampleStudent]:
+    """Write `folder/<id>/<exercise>.ipynb` for each student, run and saved unless `cleared`.
+
+    The same call gives the same class, and leaves alone the files that it has already made.
+    """
     written = [SampleStudent(f"sample{number:04}") for number in range(1, students + 1)]
     paths = [folder / student.id / f"{assignment.exercise.id}.ipynb" for student in written]
     if strangers := [entry for entry in folder.glob("*") if not entry.name.startswith(("sample", "."))]:
@@ -31,12 +38,18 @@ def write_class(assignment: Assignment, folder: Path, students: int, mixed: bool
             f"{folder} already holds {strangers[0].name}.",
             "Choose an empty folder, so that sample work is not mixed with real work.",
         )
+    to_run = []
     for number, (student, path) in enumerate(zip(written, paths, strict=True), 1):
         student.forgot_id = mixed and assignment.salt is not None and number % 50 == 7
         typed_id = "" if student.forgot_id else student.id
         answers = _answers(student, assignment.questions(typed_id)) if mixed else {}
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(notebook_text(answered(assignment, typed_id, answers)), encoding="utf-8")
+        notebook = answered(assignment, typed_id, answers)
+        if cleared or not _is_saved(path, notebook):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(notebook_text(notebook), encoding="utf-8")
+            to_run.append(path)
+    if not cleared:
+        run_and_save(to_run)
     return written
 
 
@@ -59,6 +72,15 @@ def literal(value: Value, figures: int = 12) -> str:
 
 def is_finite(value: Value) -> bool:
     return isinstance(value, str) or all(map(math.isfinite, value))
+
+
+def _is_saved(path: Path, notebook: Notebook) -> bool:
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+        is_same = [cell["source"] for cell in cells] == [cell["source"] for cell in notebook["cells"]]
+        return is_same and bool(cells[-1]["outputs"])
+    except (FileNotFoundError, ValueError, LookupError):
+        return False
 
 
 def _answers(student: SampleStudent, questions: dict[str, Question]) -> dict[str, str]:

@@ -1,8 +1,10 @@
 """Gathers the commands, and turns the errors a user can mend into plain messages."""
 
 import importlib
+import io
 import os
 import pkgutil
+import sys
 from typing import Any
 
 import typer
@@ -43,6 +45,12 @@ def main() -> None:
 
     Start with `clinreg demo`, then `clinreg init` for a course of your own.
     """
+    for stream in (
+        sys.stdout,
+        sys.stderr,
+    ):  # Windows redirects in a code page that lacks most names' letters.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # The models are small, and BLAS threads that wait for work would take cores from the notebooks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

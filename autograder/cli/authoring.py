@@ -34,13 +34,17 @@ def sample(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write the notebooks.")],
     students: Annotated[int, typer.Option(min=1, max=9999, help="How many to invent.")] = 20,
     mixed: Annotated[bool, typer.Option("--mixed", help="Add a real class's mistakes and blanks.")] = False,
+    cleared: Annotated[
+        bool,
+        typer.Option("--cleared", help="Leave out the outputs, so that grading has to run each notebook."),
+    ] = False,
 ) -> None:
-    """Write invented students' notebooks for a released exercise."""
+    """Write invented students' notebooks for a released exercise, run and saved as students save them."""
     from autograder.authoring.sample import write_class
     from autograder.course.folder import Course
     from autograder.grading.setup import load_assignment
 
-    write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed)
+    write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared)
     typer.echo(f"Wrote {students} sample notebooks. Grade them with: clinreg grade {exercise_id} {folder}")
 
 

@@ -53,7 +53,6 @@ def grade_sample_class(folder: Path, exercise: str) -> str:
     from autograder.feedback.writing import write_feedback
     from autograder.grading import pipeline, setup
     from autograder.report.page import write_report
-    from autograder.run.confine import why_unavailable
 
     root, handed_in = folder / "course", folder / "handed-in" / exercise
     if not root.exists():
@@ -61,12 +60,9 @@ def grade_sample_class(folder: Path, exercise: str) -> str:
         link = f"book_url = {json.dumps((folder / 'site').as_uri())}\n\n"
         settings.write_text(link + settings.read_text(encoding="utf-8"), encoding="utf-8")
     course = Course(root)
-    if any(not entry.name.startswith("sample") for entry in course.submitted.iterdir()) and why_unavailable():
-        raise UserError(f"{root} now holds real work.", "Give the demo a new folder.")
     setup.release(course, exercise)
     write_class(setup.load_assignment(course, exercise), handed_in, STUDENTS, mixed=True)
-    # These notebooks were written a moment ago by this program, so they may run where nothing can confine them.
-    results = pipeline.grade(course, exercise, handed_in, sandbox=not why_unavailable()).results
+    results = pipeline.grade(course, exercise, handed_in).results
     write_feedback(course, results)
     write_report(course, results)
     write_table(root / f"{exercise}.csv", marks_table(results))

@@ -32,7 +32,10 @@ def grade(
         bool, typer.Option("--preview", help="Show whose marks would change, and change none.")
     ] = False,
     rerun: Annotated[
-        bool, typer.Option("--rerun", help="Run unchanged notebooks too, as after installing a library.")
+        bool, typer.Option("--rerun", help="Run every notebook again, whatever its saved outputs show.")
+    ] = False,
+    new_rules: Annotated[
+        bool, typer.Option("--new-rules", help="After an upgrade, mark the whole class by the new rules.")
     ] = False,
     no_sandbox: NoSandbox = False,
 ) -> None:
@@ -43,7 +46,13 @@ def grade(
     from autograder.course.folder import Course
 
     grade_with_progress(
-        Course.find(), exercise_id, path, sandbox=not no_sandbox, preview=preview, rerun=rerun
+        Course.find(),
+        exercise_id,
+        path,
+        sandbox=not no_sandbox,
+        preview=preview,
+        rerun=rerun,
+        new_rules=new_rules,
     )
 
 
@@ -55,6 +64,7 @@ def grade_with_progress(
     sandbox: bool = True,
     preview: bool = False,
     rerun: bool = False,
+    new_rules: bool = False,
 ) -> "Report":
     from rich.console import Console
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
@@ -74,7 +84,14 @@ def grade_with_progress(
 
     with _in_turn(course), bar:
         report = pipeline.grade(
-            course, exercise_id, path, sandbox=sandbox, preview=preview, rerun=rerun, progress=show
+            course,
+            exercise_id,
+            path,
+            sandbox=sandbox,
+            preview=preview,
+            rerun=rerun,
+            new_rules=new_rules,
+            progress=show,
         )
     typer.echo(summary(report, preview))
     return report

@@ -52,6 +52,7 @@ STARTER = """\
 # days_late = {{ "s0077" = 2 }}   # For platforms that give no time, such as Canvas and Moodle.
 # points = {{ slope = 2 }}        # Reweights a question.
 # drop = ["intercept"]          # Leaves a question out of everyone's total.
+# must_run = true               # Marks a new run of each notebook, not its saved outputs.
 """.format(limits=Limits())
 
 
@@ -125,6 +126,7 @@ class ExerciseSettings(_Section):
     days_late: dict[str, Annotated[int, Field(ge=0, strict=True)]] = {}
     points: dict[str, Amount] = {}
     drop: tuple[str, ...] = ()
+    must_run: Annotated[bool, Field(strict=True)] = False
 
     @model_validator(mode="after")
     def _extensions_need_a_due_time(self) -> Self:

@@ -1,8 +1,9 @@
 """What is kept about an exercise and its grading, beyond what nbgrader has columns for."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from autograder.judge.verdict import Verdict
+from autograder.plots.finding import PlotFinding
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,8 @@ class Outcome:
     """What grading made of an attempt.
 
     `obstacle` says why there are no verdicts. `doubt` says why a person should look at those there are.
-    `answers` has a digest of each answer, to tell when a manual mark was given for something else.
+    `answers` names each answer, to tell when a manual mark was given for something else. A name is the digest
+    that the answer first had, and stays for as long as the `file`, or the answer's digest in `contents`, does.
     """
 
     stamp: str
@@ -38,3 +40,12 @@ class Outcome:
     stopped_under: str = ""
     """The limits in force, if the run met one: new limits give it another run."""
     key_failed: bool = False
+    waiting: bool = False
+    """Held for a reason that lies with this computer or this version, so each `grade` tries again."""
+    findings: dict[str, dict[str, PlotFinding]] = field(default_factory=dict)
+    file: str = ""
+    contents: dict[str, str] = field(default_factory=dict)
+
+    def after(self, old: "Outcome | None") -> "Outcome":
+        """Work that cannot be graded for now leaves on record what was marked before."""
+        return replace(self, file=old.file, contents=old.contents) if old and self.obstacle else self

@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.course.deadlines import in_utc
 from autograder.course.files import digest_of, write_whole
 from autograder.course.folder import RESTORE, Course
+from autograder.course.release import earlier_wordings
 from autograder.downloads.collect import collect
 from autograder.downloads.files import DamagedFile
 from autograder.downloads.records import FileOutcome, Intake, Sender, Submission, is_superseded
@@ -44,7 +45,7 @@ class Arrivals:
     def template(self) -> Template:
         path = self.course.released_notebook(self.exercise_id)
         try:
-            return Template(json.loads(path.read_bytes()))
+            return Template(json.loads(path.read_bytes()), earlier_wordings(self.course, self.exercise_id))
         except (FileNotFoundError, ValueError, KeyError):
             raise UserError(
                 f"{path} is missing or damaged.", f"Write it again with: clinreg release {self.exercise_id}"

@@ -1,7 +1,6 @@
 """What `nbgrader autograde` and Formgrader's button call, so that they grade by the same code as we do."""
 
 import weakref
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,14 +11,14 @@ from traitlets import Bool
 from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
-from autograder.run.runner import Runner
+from autograder.grading.runs import RunnerFor
 
 
 class Grader(NotebookExporter):
     """nbgrader passes each notebook through this twice: from submitted/, then from autograded/."""
 
     sandbox = Bool(True, help="Whether notebooks run confined.").tag(config=True)
-    _runner: Callable[[], Runner] | None = None
+    _runner: RunnerFor | None = None
 
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:  # type: ignore[override]
         course = Course.find(Path(filename).parent)

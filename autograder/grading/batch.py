@@ -1,27 +1,32 @@
-"""Streams submissions through repair, run and judge, and writes their outcomes a few at a time."""
+"""Reads all the work that can be read, runs the rest, and writes the outcomes a few at a time."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from time import monotonic
 
-from autograder.course.release import marking_basis
 from autograder.errors import UserError
 from autograder.gradebook.database import transaction
-from autograder.gradebook.notebook import graded_notebook, store_notebook
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
-from autograder.grading.outcome import assess
-from autograder.grading.runs import StoredRuns
-from autograder.grading.setup import load_assignment, weighted_questions
-from autograder.repair.reading import NotANotebook
-from autograder.repair.repair import Repaired, repair
-from autograder.repair.template import ID_CELL
-from autograder.run.job import Job, Run
-from autograder.run.runner import Runner
+from autograder.grading.cores import on_all_cores
+from autograder.grading.marker import Marker, NeedsRun
+from autograder.grading.runs import RunnerFor, StoredRuns
+from autograder.grading.submission import Submission
+from autograder.run.job import CannotRun, Job, Run
 
 _SECONDS_BETWEEN_COMMITS = 1.0
+
+
+@dataclass
+class Counts:
+    """`judged` results were made afresh: `read` from saved outputs, and `run` by running the notebook now."""
+
+    judged: int = 0
+    read: int = 0
+    run: int = 0
 
 
 class Batch:
@@ -30,78 +35,83 @@ class Batch:
     def __init__(
         self, arrivals: Arrivals, runs: StoredRuns, *, preview: bool, rerun: bool, on_done: Callable[[], None]
     ) -> None:
-        self._arrivals, self._runs = arrivals, runs
-        self._course, self._ledger, self._exercise_id = arrivals.course, arrivals.ledger, arrivals.exercise_id
-        self._preview, self._rerun, self._on_done = preview, rerun, on_done
-        self._basis = marking_basis(self._course, self._exercise_id)
-        self._assignment = load_assignment(self._course, self._exercise_id)
-        self._questions = weighted_questions(self._course, self._exercise_id, self._assignment)
-        self._running: dict[str, tuple[Work, Repaired, Job]] = {}
+        self._arrivals, self._ledger, self._runs = arrivals, arrivals.ledger, runs
+        self._rerun, self._on_done = rerun, on_done
+        self._marker = Marker(arrivals, preview=preview, rerun=rerun)
         self._finished: list[tuple[Work, Outcome]] = []
         self._committed_at = monotonic()
-        self.notebooks_run = 0
+        self._counts = Counts()
 
-    def grade(self, works: list[Work], runner: Callable[[], Runner]) -> None:
+    def grade(self, works: list[Work], runner: RunnerFor) -> Counts:
         self._save_questions()
-        jobs = self._jobs(works)
-        if first := next(jobs, None):
-            for run in runner().run(chain([first], jobs)):
-                work, repaired, job = self._running.pop(run.key)
-                self._runs.keep(job, run)
-                self.notebooks_run += 1
-                self._judge(work, repaired, run)
+        to_run: dict[str, list[tuple[Work, str]]] = defaultdict(list)
+        for work, result in zip(works, on_all_cores(self._marker.read, works), strict=True):
+            if isinstance(result, NeedsRun):
+                to_run[result.language].append((work, result.because))
+            else:
+                self._counts.read += not result.obstacle
+                self._finish(work, result)
         self._commit()
+        for language, waiting in to_run.items():
+            self._run(waiting, language, runner)
+        self._commit()
+        return self._counts
 
     def _save_questions(self) -> None:
         handed_out = set(self._arrivals.template.by_id)
-        if difference := sorted(handed_out ^ {slot.id for slot in self._assignment.slots}):
+        if difference := sorted(handed_out ^ {slot.id for slot in self._marker.assignment.slots}):
             raise UserError(
-                f"{self._exercise_id} no longer has the cells that were handed out: {', '.join(difference)}.",
+                f"{self._arrivals.exercise_id} no longer has the cells that were handed out: {', '.join(difference)}.",
                 "No mark was changed. Undo that edit. To leave a question out, drop it in course.toml.",
             )
         with transaction(self._ledger.connection):
-            self._ledger.save_questions(self._questions)
+            self._ledger.save_questions(self._marker.questions)
 
-    def _jobs(self, works: list[Work]) -> Iterator[Job]:
-        """Yields what must be run, and finishes the rest on the way."""
+    def _run(self, waiting: list[tuple[Work, str]], language: str, runner_for: RunnerFor) -> None:
+        running: dict[str, tuple[Work, Submission, Job]] = {}
+        jobs = self._jobs([work for work, _ in waiting], running)
+        if (first := next(jobs, None)) is None:
+            return
+        try:
+            runner = runner_for(language)
+        except CannotRun as error:
+            because = {work.key: reason for work, reason in waiting}
+            for job in chain([first], jobs):
+                self._hold(running.pop(job.key)[0], because[job.key], error)
+            return
+        for run in runner.run(chain([first], jobs)):
+            work, submission, job = running.pop(run.key)
+            self._runs.keep(job, run)
+            self._counts.run += 1
+            self._judge(work, submission, run)
+
+    def _jobs(self, works: list[Work], running: dict[str, tuple[Work, Submission, Job]]) -> Iterator[Job]:
+        """Yields what must be run now, and finishes on the way what has been run before."""
         for work in works:
-            try:
-                repaired = self._repair(work) if work.file_name else None
-                obstacle = work.held
-            except NotANotebook as error:
-                repaired, obstacle = None, f"{work.file_name} {error.what}. {error.next_step}"
-            if repaired is None:
-                self._finish(work, Outcome(work.stamp(self._basis), obstacle=obstacle))
-                continue
-            code = [self._assignment.code_to_run(cell) for cell in repaired.notebook["cells"]]
-            job = Job(work.key, code, self._assignment.watched)
+            submission = self._marker.submission(work)
+            job = submission.job()
             if not self._rerun and (run := self._runs.find(job)):
-                self._judge(work, repaired, run)
+                self._judge(work, submission, run)
             else:
-                self._running[job.key] = (work, repaired, job)
+                running[job.key] = work, submission, job
                 yield job
 
-    def _repair(self, work: Work) -> Repaired:
-        content = self._arrivals.original(work)
-        if not self._preview:
-            self._arrivals.copy_to_submitted(work, content)
-        repaired = repair(content, self._arrivals.template, limits=self._course.settings.download_limits)
-        for cell in repaired.notebook["cells"]:
-            if cell["id"] == ID_CELL and work.data_id:
-                cell["source"] += f"\nstudent_id = {work.data_id!r}  # Set by the instructor."
-        return repaired
-
-    def _judge(self, work: Work, repaired: Repaired, run: Run) -> None:
-        stamp = work.stamp(self._basis)
-        outcome = assess(self._assignment, self._questions, repaired, run, stamp)
-        if not self._preview and not outcome.key_failed:
-            content = graded_notebook(repaired.notebook, run.cells, self._questions, outcome.verdicts)
-            store_notebook(self._course, self._exercise_id, work.key, content)
+    def _judge(self, work: Work, submission: Submission, run: Run) -> None:
+        outcome = self._marker.after_run(work, submission, run)
         self._finish(work, replace(outcome, stopped_under=self._runs.stopped_under(run)))
+
+    def _hold(self, work: Work, because: str, error: CannotRun) -> None:
+        if self._rerun and work.is_current(self._marker.basis):
+            raise error  # Its marks are sound, and must not give way to a hold.
+        obstacle = f"It must be run, because {because}. {error.cause} {error.next_step}"
+        if not (self._rerun or self._arrivals.course.settings.of(self._arrivals.exercise_id).must_run):
+            obstacle += " Or ask the student to run all the cells, save, and hand in the file again."
+        self._finish(work, Outcome(work.stamp(self._marker.basis), obstacle=obstacle, waiting=True))
 
     def _finish(self, work: Work, outcome: Outcome) -> None:
         # The notebook is on disk first. Until its outcome is committed, the student counts as not yet graded.
-        self._finished.append((work, outcome))
+        self._finished.append((work, outcome.after(work.outcome)))
+        self._counts.judged += 1
         if monotonic() - self._committed_at > _SECONDS_BETWEEN_COMMITS:
             self._commit()
         self._on_done()
@@ -109,6 +119,6 @@ class Batch:
     def _commit(self) -> None:
         with transaction(self._ledger.connection):
             for work, outcome in self._finished:
-                self._ledger.save_outcome(work, outcome, self._questions)
+                self._ledger.save_outcome(work, outcome, self._marker.questions)
         self._finished.clear()
         self._committed_at = monotonic()

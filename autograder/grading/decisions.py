@@ -52,7 +52,6 @@ def accept(
         raise UserError(f"Everyone has the same data for {exercise_id}.", "Leave out --id.")
     with runner_on_demand(course, sandbox) as runner, open_exercise(course, exercise_id) as arrivals:
         if file is not None:
-            runner()
             arrivals.take_submitted()
             old = _find(arrivals, student)
             attempt = arrivals.take_replacement(old.student_id if old else _newcomer(course, student), file)

@@ -2,47 +2,61 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cache
 from itertools import count
 from pathlib import Path
+from typing import Literal
 
 from autograder.course.folder import Course
-from autograder.course.release import marking_basis, read_release
+from autograder.course.release import marking_basis, put_in_force, read_release, rules_in_force
 from autograder.errors import UserError
-from autograder.gradebook.database import connect
+from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.publishing import publish
+from autograder.gradebook.records import Outcome
 from autograder.gradebook.results import Results, StudentResult, results_in
 from autograder.gradebook.warnings import warnings_about
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals, Arrived
-from autograder.grading.batch import Batch
-from autograder.grading.runs import StoredRuns
+from autograder.grading.batch import Batch, Counts
+from autograder.grading.rules import marks_moved, present_rules
+from autograder.grading.runs import RunnerFor, StoredRuns
 from autograder.run.runner import Runner
 
 Progress = Callable[[int, int], None]
 
+WAITING_FOR_RULES = "It is not graded yet, because the rest of the class was marked by earlier rules."
+
 
 @dataclass(frozen=True)
 class Report:
-    """`judged` counts the results that were brought up to date, and `run` those whose notebook had to run."""
+    """`judged` results were brought up to date: `read` from saved outputs, and `run` by running the notebook.
+
+    `new_rules` is set when this version of the package judges differently from the one that marked the class.
+    While they are "offered", `offer` has the results that they would give.
+    """
 
     results: Results
     before: Results
     arrived: Arrived
     judged: int
+    read: int
     run: int
-    warnings: tuple[str, ...]
+    warnings: tuple[str, ...] = ()
+    new_rules: Literal["", "previewed", "offered", "applied"] = ""
+    offer: "Report | None" = None
 
 
 @contextmanager
-def runner_on_demand(course: Course, sandbox: bool) -> Iterator[Callable[[], Runner]]:
-    """Gives a function that starts the runner the first time it is called."""
+def runner_on_demand(course: Course, sandbox: bool) -> Iterator[RunnerFor]:
     with ExitStack() as stack:
-        yield cache(
-            lambda: stack.enter_context(Runner(course.settings.limits, sandbox, hidden=[course.root]))
-        )
+
+        @cache
+        def runner_for(language: str) -> Runner:
+            return stack.enter_context(Runner(course.settings.limits, sandbox, hidden=[course.root]))
+
+        yield runner_for
 
 
 def grade(
@@ -53,6 +67,7 @@ def grade(
     sandbox: bool = True,
     preview: bool = False,
     rerun: bool = False,
+    new_rules: bool = False,
     progress: Progress = lambda done, total: None,
 ) -> Report:
     """Grades `path`, if given, with whatever else is new or out of date. A preview changes no mark."""
@@ -60,8 +75,8 @@ def grade(
         if path is not None and not path.exists():
             raise UserError(f"There is no file or folder {path}.", "Give the platform's zip, or a folder.")
         before = results_in(course, arrivals.ledger, graded_only=True)
-        if path is not None or rerun or not arrivals.ledger.works():
-            runner()  # It warms up while the download is read and the key is loaded.
+        is_changed = _rules_have_changed(arrivals)
+        offer = _try_rules(arrivals, runner, progress) if is_changed and not (preview or new_rules) else None
         # First, so that nothing in submitted/ is replaced before it has been kept.
         arrivals.take_submitted()
         if path is not None and path.resolve() != course.submitted:
@@ -73,18 +88,34 @@ def grade(
                 f"Nothing has been handed in for {exercise_id}.",
                 f"Give the platform's zip, or a folder: clinreg grade {exercise_id} PATH",
             )
-        judged, run = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
+        if offer:
+            _hold_for_rules(arrivals)
+            counts = Counts()
+        else:
+            counts = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
         results = publish(course, arrivals.ledger)
-        return Report(results, before, arrivals.arrived, judged, run, warnings_about(course, results))
+        report = Report(results, before, arrivals.arrived, *astuple(counts))
+        report = replace(report, warnings=warnings_about(course, results))
+        if not is_changed:
+            return report
+        return replace(
+            report, new_rules="offered" if offer else "previewed" if preview else "applied", offer=offer
+        )
 
 
-def grade_one(arrivals: Arrivals, runner: Callable[[], Runner], key: str) -> tuple[StudentResult, float]:
+def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentResult, float]:
     """Grades one student's work on record. Gives their result and the exercise's maximum."""
+    course, exercise_id = arrivals.course, arrivals.exercise_id
     work = arrivals.ledger.works().get(key)
     if work is None or work.dismissed:
-        raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {arrivals.exercise_id}")
-    _bring_up_to_date(arrivals, runner, only=key)
-    results = publish(arrivals.course, arrivals.ledger)
+        raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {exercise_id}")
+    if not _rules_have_changed(arrivals):
+        _bring_up_to_date(arrivals, runner, only=key)
+    elif _try_rules(arrivals, runner, apart_from=key):
+        _hold_for_rules(arrivals)
+    else:
+        _bring_up_to_date(arrivals, runner)
+    results = publish(course, arrivals.ledger)
     return results.works[key], results.total_max
 
 
@@ -95,38 +126,71 @@ def open_exercise(course: Course, exercise_id: str, preview: bool = False) -> It
         yield Arrivals(course, Ledger(connection, exercise_id))
 
 
+def _rules_have_changed(arrivals: Arrivals) -> bool:
+    if rules_in_force(arrivals.course, arrivals.exercise_id) == present_rules():
+        return False
+    return any(work.outcome and work.outcome.verdicts for work in arrivals.ledger.works().values())
+
+
+def _try_rules(
+    arrivals: Arrivals, runner: RunnerFor, progress: Progress = lambda done, total: None, apart_from: str = ""
+) -> Report | None:
+    """A preview of the class under the present rules, if they would move anyone's mark."""
+    course = arrivals.course
+    with open_exercise(course, arrivals.exercise_id, preview=True) as trial:
+        before = results_in(course, trial.ledger, graded_only=True)
+        counts = _bring_up_to_date(trial, runner, preview=True, progress=progress)
+        after = results_in(course, trial.ledger, graded_only=True)
+        offer = Report(after, before, trial.arrived, *astuple(counts))
+        return offer if marks_moved(before, after) - {apart_from} else None
+
+
+def _hold_for_rules(arrivals: Arrivals) -> None:
+    """Late work must not be marked by other rules than the rest. If the key changed too, all results stay stale."""
+    ledger, basis = arrivals.ledger, marking_basis(arrivals.course, arrivals.exercise_id)
+    works = [work for work in ledger.works().values() if not work.dismissed]
+    if not any(work.is_current(basis) for work in works):
+        return
+    obstacle = f"{WAITING_FOR_RULES} To mark everyone by the new ones: clinreg grade {arrivals.exercise_id} --new-rules"
+    with transaction(ledger.connection):
+        for work in works:
+            if not work.is_current(basis):
+                held = Outcome(work.stamp(basis), obstacle=obstacle, waiting=True)
+                ledger.save_outcome(work, held.after(work.outcome), ledger.questions())
+
+
 def _bring_up_to_date(
     arrivals: Arrivals,
-    runner: Callable[[], Runner],
+    runner: RunnerFor,
     *,
     only: str | None = None,
     preview: bool = False,
     rerun: bool = False,
     progress: Progress = lambda done, total: None,
-) -> tuple[int, int]:
-    """Gives how many results were made afresh, and how many notebooks had to run for them."""
+) -> Counts:
+    """By the present rules. Putting them in force makes every older result stale, so a kill leaves no mixture."""
     course, ledger, exercise_id = arrivals.course, arrivals.ledger, arrivals.exercise_id
+    are_new = rules_in_force(course, exercise_id) != present_rules()
+    if are_new and not preview:
+        put_in_force(course, exercise_id, present_rules())
     basis = marking_basis(course, exercise_id)
     runs = StoredRuns(course.records(exercise_id) / "runs", course.settings.limits)
 
     def is_due(work: Work) -> bool:
         outcome = work.outcome
-        if work.dismissed or only not in (None, work.key):
+        if work.dismissed or (only not in (None, work.key) and not (are_new and outcome)):
             return False
-        if rerun or only or outcome is None or not work.is_current(basis) or outcome.key_failed:
+        if rerun or only or are_new or outcome is None or not work.is_current(basis):
             return True
         lost = not outcome.obstacle and not course.graded_notebook(exercise_id, work.key).exists()
-        return lost or outcome.stopped_under not in ("", runs.limits)
+        return lost or outcome.key_failed or outcome.waiting or outcome.stopped_under not in ("", runs.limits)
 
     due = list(filter(is_due, ledger.works().values()))
     if not due:
-        return 0, 0
-    if any(work.outcome is None and work.file_name for work in due):
-        runner()
+        return Counts()
     done = count(1)
     progress(0, len(due))
     batch = Batch(
         arrivals, runs, preview=preview, rerun=rerun, on_done=lambda: progress(next(done), len(due))
     )
-    batch.grade(due, runner)
-    return len(due), batch.notebooks_run
+    return batch.grade(due, runner)

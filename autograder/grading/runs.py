@@ -1,12 +1,16 @@
 """Each student's last run, kept so that a corrected key is applied without running anything again."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
 from autograder.course.files import digest_of, write_whole
-from autograder.course.folder import FORMAT
 from autograder.run.job import CellRun, Job, Limits, Run
+from autograder.run.runner import Runner
+
+RunnerFor = Callable[[str], Runner]
+"""Gives the runner of a language, and starts it the first time. Raises `CannotRun`."""
 
 
 class StoredRuns:
@@ -44,4 +48,4 @@ class StoredRuns:
 
 
 def _identify(job: Job) -> str:
-    return digest_of(FORMAT, job.cells, job.watch)
+    return digest_of(job.cells, job.watch, job.plots)

@@ -4,18 +4,20 @@ import json
 import re
 import secrets
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from autograder.course.files import write_whole
 from autograder.course.folder import MARKER, Course, write_record
-from autograder.course.release import Release, read_release, write_release
+from autograder.course.release import Release, keep_wordings, read_release, write_release
 from autograder.course.settings import STARTER, did_you_mean
 from autograder.errors import UserError
 from autograder.gradebook.config import nbgrader_config
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.records import Question
+from autograder.repair.template import Template
 
 # Exercises bring in statsmodels, and nbgrader takes as long again. Each is imported only where it is used,
 # so that a rerun with nothing to do never waits for them.
@@ -64,12 +66,16 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
             salt, assignment = recorded.salt, load_assignment(course, exercise_id)
         else:
             salt = None if same_data else secrets.token_hex(16)
-            assignment = Assignment(_freeze(course, exercise_id), salt, course.settings.book_url)
+            must_run = course.settings.of(exercise_id).must_run
+            assignment = Assignment(_freeze(course, exercise_id), salt, course.settings.book_url, must_run)
         questions = weighted_questions(course, exercise_id, assignment)
         record = Release(assignment.exercise.title, salt, assignment.data_fingerprint())
 
         source, handed_out = course.source_notebook(exercise_id), course.released_notebook(exercise_id)
         before = {path: path.read_bytes() for path in (source, handed_out) if path.exists()}
+        with suppress(KeyError, ValueError):  # Releasing again also mends a lost or damaged notebook.
+            slots = Template(json.loads(before[handed_out])).slots
+            keep_wordings(course, exercise_id, {slot.id: slot.source for slot in slots})
         write_whole(source, json.dumps(assignment.source_notebook(), indent=1))
         try:
             generate_assignment(course, exercise_id)
@@ -93,7 +99,8 @@ def load_assignment(course: Course, exercise_id: str) -> "Assignment":
 
     recorded = read_release(course, exercise_id)
     folder = course.exercises / exercise_id
-    assignment = Assignment(load_exercise(folder), recorded.salt, course.settings.book_url)
+    must_run = course.settings.of(exercise_id).must_run
+    assignment = Assignment(load_exercise(folder), recorded.salt, course.settings.book_url, must_run)
     if assignment.data_fingerprint() != recorded.data_fingerprint:
         raise UserError(
             f"The data of {exercise_id} are no longer the data that were handed out.",

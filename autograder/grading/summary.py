@@ -14,7 +14,14 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def summary(report: Report, preview: bool = False) -> str:
-    sections = [_overview(report), _changes(report, preview), _files(report), _held(report), _others(report)]
+    sections = [
+        _overview(report),
+        _changes(report, preview),
+        _rules(report),
+        _files(report),
+        _held(report),
+        _others(report),
+    ]
     closing = ["This was a preview: no mark was changed."] if preview else list(_next_steps(report))
     paragraphs = [list(section) for section in sections] + [closing]
     return "\n\n".join("\n".join(map(_printable, lines)) for lines in paragraphs if lines)
@@ -35,12 +42,27 @@ def _overview(report: Report) -> Iterator[str]:
     if scores and results.auto_max:
         mean, least, most = sum(scores) / len(scores), min(scores), max(scores)
         yield f"Automatic marks: mean {mean:.1f} of {results.auto_max:g}, from {least:g} to {most:g}."
-    if not report.judged:
+    if report.judged:
+        unchanged = len(results.works) - report.judged
+        others = report.judged - report.read - report.run
+        yield (
+            f"Read from saved outputs: {report.read}. Notebooks run: {report.run}. "
+            + (f"Judged without a run: {others}. " if others else "")
+            + f"Unchanged: {unchanged}."
+        )
+    elif not report.offer:
         yield "Nothing was new, so no notebook was run."
-    else:
-        unchanged = counts.total() - counts["missing"] - report.judged
-        rejudged = report.judged - report.run
-        yield f"Notebooks run: {report.run}. Judged without a run: {rejudged}. Unchanged: {unchanged}."
+
+
+def _rules(report: Report) -> Iterator[str]:
+    if report.new_rules:
+        yield "The rules have changed: this class was marked by another version of clinreg."
+    if report.new_rules == "applied":
+        yield "The whole class is now marked by the new rules."
+    elif report.new_rules:
+        yield from _changes(report.offer, preview=True) if report.offer else ()
+        yield "No mark has been changed, and new work waits until everyone is marked by the same rules."
+        yield f"To apply them to the whole class: clinreg grade {report.results.exercise_id} --new-rules"
 
 
 def _changes(report: Report, preview: bool) -> Iterator[str]:

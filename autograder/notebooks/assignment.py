@@ -1,7 +1,7 @@
-"""An exercise as it is handed out for credit: its notebooks, and the judging of a run of one."""
+"""An exercise as it is handed out for credit: its notebooks, and the judging of what one shows."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,9 +10,9 @@ from autograder.exercise import solution_regions
 from autograder.exercise.key import Variables
 from autograder.exercise.loading import Exercise
 from autograder.exercise.question import Question
-from autograder.exercise.seeding import generator, normalise_id
-from autograder.judge.history import judge_history, value_after
+from autograder.exercise.seeding import generator
 from autograder.judge.verdict import Verdict
+from autograder.judge.work import judge_work
 from autograder.notebooks import setup_code
 from autograder.notebooks.layout import (
     Cell,
@@ -23,12 +23,17 @@ from autograder.notebooks.layout import (
     make_cell,
     make_notebook,
 )
+from autograder.plots.findings import PlotFinding, plot_findings
+from autograder.record.candidates import candidates, histories
+from autograder.record.shape import Record
+from autograder.record.writing import data_summary, release_digest
 
 INTRODUCTION = """\
 This notebook is for credit. Run each cell in turn with **Shift+Enter**, starting with the folded one \
 below. Wherever you see `...`, replace the dots with your own code, and keep the name on the left. If you \
 type a number, keep at least three significant figures. The `check` cells confirm only that an answer is \
-in the right form; the last cell says whether you are ready to hand in."""
+in the right form; the last cell says whether you are ready to hand in. If Python restarts, run all the \
+cells again from the top."""
 
 # nbgrader gives full marks to a test cell that runs quietly, so this one must fail unless it is judged.
 NO_VERDICT = """
@@ -59,18 +64,26 @@ class Judged:
 
     typed_id: str | None
     verdicts: dict[str, Verdict]
+    findings: dict[str, dict[str, PlotFinding]]
+    data: list[float]
+    """The summary of the data that it was judged on, to compare with a record's."""
 
 
 class Assignment:
     """`salt` makes this course's data differ from another's; without one, everyone gets the practice data."""
 
-    def __init__(self, exercise: Exercise, salt: str | None, book_url: str = "") -> None:
+    def __init__(
+        self, exercise: Exercise, salt: str | None, book_url: str = "", must_run: bool = False
+    ) -> None:
         self.exercise = exercise
         self.salt = salt
+        self.release = release_digest(salt)
+        self._must_run = must_run
         slots = lay_out(exercise, salt is not None, book_url, INTRODUCTION)
         self.slots = [slot for slot in slots if slot.role != "hints"] + [Slot("ready", "check", "ready()")]
         self._roles = {slot.id: slot.role for slot in self.slots}
         self.watched = ("student_id", *exercise.practice_questions)
+        self.plots = tuple(slot.id for slot in self.slots if slot.role == "plot")
 
     @cached_property
     def items(self) -> list[Item]:
@@ -127,24 +140,29 @@ class Assignment:
             return ""
         return self._grading_setup if role == "setup" else str(cell["source"])
 
-    def judge(self, cells: Sequence[Cell], answers_by_cell: Sequence[Mapping[str, Any]]) -> Judged:
-        """Judge a run, given the watched names that each cell changed. The data are drawn afresh."""
+    def judge(self, cells: Sequence[Cell], record: Record, codes: Sequence[str]) -> Judged:
+        """`codes` names each cell among the record's steps. The data are drawn afresh."""
         position = {_grade_id(cell): at for at, cell in enumerate(cells)}
-        history = {
-            name: [(at, changed[name]) for at, changed in enumerate(answers_by_cell) if name in changed]
-            for name in self.watched
+        history = histories(record, codes)
+        answers = {
+            name: candidates(
+                history.get(name, ()), record.answers.get(name), position[slot.id], position[name]
+            )
+            for slot in self.slots
+            for name in slot.answers
         }
-        typed_id = None
-        if self.salt is not None:
-            typed_id = normalise_id(value_after(history["student_id"], position["data"]))
-        questions = self.questions(typed_id)
-        with self.exercise.key.blamed():
-            verdicts = {
-                name: judge_history(questions[name], history[name], position[slot.id], position[name])
-                for slot in self.slots
-                for name in slot.answers
-            }
-        return Judged(typed_id, verdicts)
+        key, variables = self.exercise.key, self.variables(record.id)
+        data = data_summary([variables[name] for name in key.source.tables])
+        questions = self.exercise.practice_questions if self.salt is None else key.questions(variables)
+        with key.blamed():
+            verdicts = judge_work(questions, answers, record.models)
+            checks = self._shared_plot_checks if self.salt is None else self.exercise.plot_checks(variables)
+            findings = {name: plot_findings(record.plots.get(name), checks[name]) for name in self.plots}
+        return Judged(record.id, verdicts, findings, data)
+
+    @cached_property
+    def _shared_plot_checks(self) -> dict[str, Any]:
+        return self.exercise.plot_checks(self.variables(None))
 
     def _notebook(self, view: Callable[[str], str]) -> Notebook:
         cells = [
@@ -166,21 +184,29 @@ class Assignment:
 
     @cached_property
     def _setup(self) -> str:
+        one, other = self.questions("one"), self.questions("other")
         forms = {
-            name: {"kind": question.kind, "options": question.options}
+            name: {
+                "kind": question.kind,
+                "options": question.options,
+                "own": question.kind != "choice" and one[name].right[0].value != other[name].right[0].value,
+            }
             for name, question in self.exercise.practice_questions.items()
         }
         settings = check_settings(self.exercise) | {"questions": forms}
-        settings |= {"exercise": self.exercise.id, "salt": self.salt}
-        offered = ["check", "ready", "my_generator"]
-        code = setup_code.checks_code(setup_code.GRADED_MODULES, "FormChecks", settings, offered)
+        settings |= {"exercise": self.exercise.id, "salt": self.salt, "must_run": self._must_run}
+        settings["tables"] = list(self.exercise.key.source.tables)
+        code = setup_code.checks_code(
+            "form_checks", "FormChecks", settings, ["check", "ready", "my_generator"]
+        )
         return setup_code.setup_cell(code, self.exercise.key.table_csv)
 
     @cached_property
     def _grading_setup(self) -> str:
-        code = setup_code.joined_modules(("exercise/seeding",)) + (
+        code = (
+            "from autograder.answers import encode"
+            "\nfrom autograder.exercise.seeding import generator"
             "\nnotebook['check'] = notebook['ready'] = lambda *names: None"
-            "\nfrom autograder.answers import encode"
             f"\nnotebook['my_generator'] = lambda typed: generator({self.exercise.id!r}, {self.salt!r}, encode(typed))"
         )
         return setup_code.setup_cell(code, self.exercise.key.table_csv)

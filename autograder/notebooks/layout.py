@@ -11,7 +11,7 @@ from autograder.exercise.lessons import lesson_title, lesson_url
 from autograder.exercise.loading import Exercise
 from autograder.notebooks.data_code import data_code
 
-FORMAT = 1
+FORMAT = 2
 WRITTEN_STUB = "YOUR ANSWER HERE"
 ID_CELL = '# Type your student id between the quotes. It decides which data you get.\nstudent_id = ""'
 _PAGE_LINK = re.compile(r"\{doc\}`(?:([^`<]+?) *<)?\.\./([^`>]+)>?`")
@@ -46,7 +46,7 @@ def lay_out(exercise: Exercise, own: bool, book_url: str, introduction: str) -> 
     for block in exercise.blocks:
         match block:
             case Text(text) if text:
-                slots.append(numbered("text", _with_links(text, book_url)))
+                slots.append(numbered("text", with_links(text, book_url)))
             case DataSlot():
                 slots.append(Slot("data", "given", data_code(exercise, own)))
             case Code(role="given"):
@@ -64,7 +64,9 @@ def lay_out(exercise: Exercise, own: bool, book_url: str, introduction: str) -> 
             case Written():
                 slots.append(Slot(block.name, "written", WRITTEN_STUB, block.points, block.marking))
         if isinstance(block, Code | Written) and block.hints:
-            slots.append(numbered("hints", _folded([_with_links(hint, book_url) for hint in block.hints])))
+            slots.append(
+                numbered("hints", folded_hints([with_links(hint, book_url) for hint in block.hints]))
+            )
     return slots
 
 
@@ -74,6 +76,7 @@ def check_settings(exercise: Exercise) -> dict[str, Any]:
     return {
         "order": [name for cell in cells for name in (cell.plot, *exercise.answers_in(cell)) if name],
         "plots": exercise.plot_forms(),
+        "written": sum(isinstance(block, Written) for block in exercise.blocks),
     }
 
 
@@ -99,7 +102,7 @@ def notebook_text(notebook: Notebook) -> str:
     return json.dumps(notebook, indent=1, ensure_ascii=False) + "\n"
 
 
-def _with_links(text: str, book_url: str) -> str:
+def with_links(text: str, book_url: str) -> str:
     def link(role: re.Match[str]) -> str:
         title, address = role[1] or lesson_title(role[2]) or role[2], lesson_url(book_url, role[2])
         return f"[{title}]({address})" if address else f"*{title}*"
@@ -107,7 +110,7 @@ def _with_links(text: str, book_url: str) -> str:
     return _PAGE_LINK.sub(link, text)
 
 
-def _folded(hints: list[str]) -> str:
+def folded_hints(hints: list[str]) -> str:
     return "\n\n".join(
         f"<details><summary>Hint {count} of {len(hints)}</summary>\n\n{hint}\n\n</details>"
         for count, hint in enumerate(hints, 1)

@@ -58,9 +58,7 @@ def _setup(exercise: Exercise, book_url: str) -> str:
             "plots": as_json(exercise.plot_checks(exercise.key.draw())),
             "lessons": {page: (lesson_title(page), lesson_url(book_url, page)) for page in sorted(taught)},
         }
-    code = setup_code.checks_code(
-        setup_code.PRACTICE_MODULES, "PracticeChecks", settings, ["check", "progress"]
-    )
+    code = setup_code.checks_code("practice_checks", "PracticeChecks", settings, ["check", "progress"])
     return setup_code.setup_cell(code, exercise.key.table_csv)
 
 

@@ -3,56 +3,39 @@
 import base64
 import json
 import re
-import textwrap
 import zlib
 from typing import Any
 
 from autograder.content import PACKAGE
 
-_SHARED = (
-    "answers",
-    "judge/forms",
-    "notebooks/kit/boxes",
-    "notebooks/kit/figures",
-    "plots/shapes",
-    "plots/findings",
-    "notebooks/kit/checks",
-)
-PRACTICE_MODULES = (
-    *_SHARED,
-    "exercise/question",
-    "judge/verdict",
-    "judge/rule",
-    "notebooks/kit/practice_checks",
-)
-GRADED_MODULES = (*_SHARED, "exercise/seeding", "notebooks/kit/form_checks")
+_OWN_IMPORT = re.compile(r"^from autograder\.([\w.]+) import", re.M)
 
-# The modules share one namespace, where the imports between them are already met.
-_OWN_IMPORT = re.compile(r"^from autograder\S* import (?:[\w, ]+|\([\w,\s]+\))\n", re.M)
+_LOADING = """\
+import json, sys, types
 
+def load(name, source):
+    if getattr(sys.modules.get(name), "__source__", None) != source:
+        module = sys.modules[name] = types.ModuleType(name)
+        exec(compile(source, name, "exec"), vars(module))
+        module.__source__ = source
+"""
+
+# The packed text is one line, since VS Code shows a folded cell in full.
 _UNPACKING = """\
 # Run this cell first. It sets up the checks, and there is no need to read it.
-import base64, sys, types, zlib
-
-_kit = sys.modules["notebook_kit"] = types.ModuleType("notebook_kit")
-_kit.notebook = globals()
-exec(zlib.decompress(base64.b64decode(\"\"\"
-{packed}
-\"\"\")), vars(_kit))"""
+import base64, zlib
+exec(zlib.decompress(base64.b64decode(\"\"\"{packed}\"\"\")), {{"notebook": globals()}})"""
 
 
-def joined_modules(modules: tuple[str, ...]) -> str:
-    sources = ((PACKAGE / f"{module}.py").read_text(encoding="utf-8") for module in modules)
-    return "\n".join(_OWN_IMPORT.sub("", source) for source in sources)
-
-
-def checks_code(modules: tuple[str, ...], checks: str, settings: dict[str, Any], offered: list[str]) -> str:
-    """Code that makes the class `checks` and puts its `offered` methods in the notebook."""
+def checks_code(module: str, checks: str, settings: dict[str, Any], offered: list[str]) -> str:
+    """Code that starts the class `checks` of a module of the kit, and puts its `offered` methods in the notebook."""
+    sources = _sources(f"notebooks.kit.{module}", {})
     return "\n".join(
         [
-            joined_modules(modules),
-            "import json",
-            f"checks = {checks}(notebook, json.loads({json.dumps(settings)!r}))",
+            _LOADING,
+            *(f"load('notebook_kit.{name}', {source!r})" for name, source in sources.items()),
+            f"from notebook_kit.notebooks.kit.{module} import {checks}",
+            f"checks = {checks}.start(notebook, json.loads({json.dumps(settings)!r}))",
             *(f"notebook[{name!r}] = checks.{name}" for name in offered),
         ]
     )
@@ -62,5 +45,14 @@ def setup_cell(code: str, table_csv: str) -> str:
     """The source of a cell that runs `code`, and offers a sampled exercise's table as `everyone`."""
     if table_csv:
         code += f"\nimport io, pandas\nnotebook['everyone'] = pandas.read_csv(io.StringIO({table_csv!r}))"
-    packed = base64.b64encode(zlib.compress(code.encode(), 9)).decode()
-    return _UNPACKING.format(packed="\n".join(textwrap.wrap(packed, 4000)))
+    return _UNPACKING.format(packed=base64.b64encode(zlib.compress(code.encode(), 9)).decode())
+
+
+def _sources(name: str, found: dict[str, str]) -> dict[str, str]:
+    """The module, after all the modules of ours that it imports."""
+    if name not in found:
+        source = (PACKAGE / f"{name.replace('.', '/')}.py").read_text(encoding="utf-8")
+        for imported in _OWN_IMPORT.findall(source):
+            _sources(imported, found)
+        found[name] = _OWN_IMPORT.sub(r"from notebook_kit.\1 import", source)
+    return found

@@ -1,8 +1,10 @@
 """A drawing: what a figure shows, as plain JSON. It comes from a student, so every part has a limit."""
 
-from typing import Annotated, Literal
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
 Words = Annotated[str, Field(max_length=200)]
@@ -48,3 +50,15 @@ class Panel(TypedDict):
 
 class Drawing(TypedDict):
     panels: Annotated[list[Panel], Field(min_length=1, max_length=12)]
+
+
+_DRAWING = TypeAdapter(Drawing)
+
+
+def valid_drawings(claimed: Mapping[str, Any]) -> dict[str, Drawing]:
+    """A malformed drawing is left out, so that its plot is marked with no suggestions."""
+    valid = {}
+    for name, drawing in claimed.items():
+        with suppress(ValidationError):
+            valid[name] = _DRAWING.validate_python(drawing)
+    return valid

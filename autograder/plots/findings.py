@@ -5,11 +5,11 @@ A finding says only what was really checked. Whether it is a good plot is for a 
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
+from autograder.plots.finding import PlotFinding
 from autograder.plots.shapes import (
     Names,
     Part,
@@ -24,14 +24,6 @@ from autograder.plots.shapes import (
 
 # Plain JSON, so that it can travel in a notebook. `plots/checks.py` makes them.
 PlotCheck = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class PlotFinding:
-    """`passed` is None when there was no drawing to look at."""
-
-    passed: bool | None
-    text: str
 
 
 def plot_findings(

@@ -8,7 +8,9 @@ from autograder.repair.reading import Cell, squeezed
 from autograder.repair.template import ID_CELL, Role, Slot, Template
 
 _IMPORTED = re.compile(r"(?m)^(?:from \S+ )?import .*?(\w+)$")
-_DRAWS = re.compile(r"\bplt\.|\bsns\.|\.(plot|scatter|hist|boxplot|qqplot)\b")
+_ID_LINE = re.compile(r"(?m)^([ \t]*student_id[ \t]*=[ \t]*)(.*)")
+_QUOTED = re.compile(r"""(["'])([^"'\\]*)\1[ \t]*(?:#.*)?""")
+_ID_EXPRESSION = re.compile(r"""\w{0,2}(["'])[^"']*\1""")
 _FOUND_ELSEWHERE = (
     "*This answer cell was left empty. The student wrote the following elsewhere in the notebook.*"
 )
@@ -62,26 +64,30 @@ def drop_overwriting_stubs(placed: list[Placed], template: Template, notes: list
             item.cell.source = "\n".join(lines)
 
 
-def settle_student_id(placed: list[Placed], fallback: str, notes: list[str]) -> None:
-    """Makes sure that an id typed anywhere is in the id cell, which runs before the data are made."""
+def settle_student_id(placed: list[Placed], fallback: str, notes: list[str]) -> str | None:
+    """Makes sure that an id typed anywhere is in the id cell, which runs before the data are made.
+
+    Gives the id if it is written out in quotes, and None if only running the code can tell.
+    """
     home = next((item.cell for item in placed if item.slot and item.slot.id == ID_CELL), None)
     if home is None:
-        return
+        return None
+    own = [i.cell.source for i in placed if i.cell.kind == "code" and not (i.slot and i.slot.is_locked)]
     typed = code.typed_id(home.source)
-    if typed and not re.search(r"""(?m)^student_id\s*=\s*("[^"\n]*"|'[^'\n]*')""", home.source):
-        if re.fullmatch(r"[\w@.-]*\w", typed):
-            home.source = f"student_id = {typed!r}"
-            notes.append("Put quotation marks around the student id.")
-    elif not typed:
-        own = (
-            item.cell
-            for item in placed
-            if item.cell.kind == "code" and not (item.slot and item.slot.is_locked)
-        )
-        elsewhere = next(filter(None, (code.typed_id(cell.source) for cell in own)), "")
+    if not typed:
+        elsewhere = next(filter(None, map(code.typed_id, own)), "")
         if elsewhere or fallback:
             home.source += f"\nstudent_id = {elsewhere or fallback!r}"
             notes.append(f"Filled in the blank student id{' from another cell' if elsewhere else ''}.")
+        return elsewhere or fallback
+    line = list(_ID_LINE.finditer(home.source))[-1]
+    if quoted := _QUOTED.fullmatch(line[2]):
+        return quoted[2]
+    is_name = typed in code.assigned("\n".join(own))
+    if not is_name and re.fullmatch(r"[\w@.-]*\w", typed) and not _ID_EXPRESSION.match(line[2]):
+        home.source = f"{home.source[: line.end(1)]}{typed!r}{home.source[line.end() :]}"
+        notes.append("Put quotation marks around the student id.")
+    return None
 
 
 def gather_manual_answers(placed: list[Placed], notes: list[str]) -> list[Placed]:
@@ -129,7 +135,7 @@ def _gather_plot(item: Placed, slot: Slot, placed: list[Placed], notes: list[str
     if _written_in(item.cell, slot):
         return
     drawn = [other for other in _neighbours(item, placed) if other is not item and other.cell.kind == "code"]
-    drawn = [other for other in drawn if _DRAWS.search(other.cell.source)]
+    drawn = [other for other in drawn if code.draws(other.cell.source)]
     if not drawn:
         return
     # The drawing cell takes over the slot where it stands, so the code still runs in the student's order.

@@ -2,14 +2,15 @@
 
 import ast
 import re
-import warnings
 from dataclasses import dataclass
 
-_MAGIC = re.compile(r"(?m)^([ \t]*)(?:%(?=\w|%)|!(?!=)).*$")
+from autograder.record.cell_code import MAGIC, parse
+
 _TARGETS = re.compile(r"(?m)(?:^|;)[ \t]*[(\[]?([\w, \t]+?)[)\]]?(?::[^=\n]+)?=(?!=)(?![ \t]*\.\.\.)")
 _CHECK = re.compile(r"""(?m)^check\(\s*["'](\w+)["']\s*\)""")
 _FENCED = re.compile(r"(?ms)^[ \t]*```[\w-]*[ \t]*\n(.*?)^[ \t]*```")
 _STUDENT_ID = re.compile(r"""(?m)^[ \t]*student_id[ \t]*=[ \t]*["'“”‘’]?([^"'“”‘’#\n]{0,200})""")
+_DRAWS = re.compile(r"\bplt\.|\bsns\.|\.(plot|scatter|hist|boxplot|qqplot)\b")
 STUB_LINE = re.compile(r"(?m)^(\w+) = \.\.\.[ \t]*(?:#.*)?$")
 
 
@@ -23,16 +24,6 @@ class Statement:
     is_import: bool
 
 
-def parse(source: str) -> ast.Module | None:
-    """The syntax tree, with each magic or shell line standing in as `pass`. None if it is not Python."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return ast.parse(_MAGIC.sub(r"\1pass", source))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            return None
-
-
 def statements(source: str) -> list[Statement] | None:
     tree = parse(source)
     if tree is None:
@@ -43,7 +34,7 @@ def statements(source: str) -> list[Statement] | None:
         first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         own = lines[first - 1 : node.end_lineno]
         is_magic = isinstance(node, ast.Pass)
-        if not is_magic and not _MAGIC.match(own[-1]):
+        if not is_magic and not MAGIC.match(own[-1]):
             # Offsets count bytes. Cutting at them separates statements that share a line.
             own[-1] = own[-1].encode()[: node.end_col_offset].decode()
             own[0] = own[0].encode()[node.col_offset :].decode()
@@ -81,6 +72,10 @@ def assigned(source: str) -> set[str]:
 
 def checked(source: str) -> list[str]:
     return _CHECK.findall(source)
+
+
+def draws(source: str) -> bool:
+    return bool(_DRAWS.search(source))
 
 
 def without_checks(source: str) -> str:

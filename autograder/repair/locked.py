@@ -6,7 +6,7 @@ import zlib
 
 from autograder.repair import code
 from autograder.repair.matching import Placed
-from autograder.repair.reading import Cell, squeezed
+from autograder.repair.reading import Cell, Saved, squeezed
 from autograder.repair.template import SETUP_CELL, Role, Slot, Template
 
 _PACKED = re.compile(r'b64decode\("""([^"]*)"""')
@@ -26,8 +26,8 @@ def restore_locked(placed: list[Placed], template: Template, notes: list[str]) -
     return result
 
 
-def as_released(slot: Slot) -> Placed:
-    return Placed(Cell(slot.kind, slot.source), slot)
+def as_released(slot: Slot, handed_in: Cell | None = None) -> Placed:
+    return Placed(Cell(slot.kind, slot.source, saved=handed_in.saved if handed_in else Saved()), slot)
 
 
 def other_release(placed: list[Placed]) -> list[str]:
@@ -57,7 +57,7 @@ def _restored(cell: Cell, slot: Slot, notes: list[str]) -> list[Placed]:
     if cell.kind != slot.kind:
         notes.append(f"Turned cell {slot.id} back into {slot.kind}.")
     if cell.source == slot.source or (slot.role is Role.TEXT and squeezed(cell.source) == slot.squeezed):
-        return [as_released(slot)]
+        return [as_released(slot, cell)]
     if slot.role is Role.TEXT:
         before, after = [], _own_cell("markdown", _added_text(cell.source, slot), cell)
     else:
@@ -66,7 +66,7 @@ def _restored(cell: Cell, slot: Slot, notes: list[str]) -> list[Placed]:
         notes.append(f"Restored locked cell {slot.id}, and moved what was added to it into a new cell.")
     elif squeezed(cell.source) != slot.squeezed:
         notes.append(f"Restored locked cell {slot.id}, which had been edited.")
-    return [*before, as_released(slot), *after]
+    return [*before, as_released(slot, cell), *after]
 
 
 def _added(item: Placed, template: Template, notes: list[str]) -> list[Placed]:
@@ -93,14 +93,19 @@ def _added(item: Placed, template: Template, notes: list[str]) -> list[Placed]:
 
 
 def _own_cell(kind: str, source: str, origin: Cell) -> list[Placed]:
-    return [Placed(Cell(kind, source, attachments=origin.attachments))] if source.strip() else []
+    cell = Cell(kind, source, attachments=origin.attachments, saved=Saved(origin.saved.code))
+    return [Placed(cell)] if source.strip() else []
 
 
 def _added_text(source: str, slot: Slot) -> str:
     kept = []
     for line in source.split("\n"):
         text = squeezed(line)
-        start = max((given for given in slot.lines if text.startswith(given)), key=len, default="")
+        start = max(
+            (given for given in slot.lines | slot.earlier_lines if text.startswith(given)),
+            key=len,
+            default="",
+        )
         if text != start or not text:
             kept.append(text[len(start) :].lstrip() if len(start) > 20 else line)
     return "\n".join(kept).strip()

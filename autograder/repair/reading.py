@@ -2,11 +2,14 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from autograder.errors import UserError
 from autograder.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.record.outputs import text_of
+from autograder.record.writing import code_digest
 
 ASK_FOR_NOTEBOOK = "Ask the student for the .ipynb file itself (in Jupyter or Colab: File, then Download)."
 _PICTURES = ("image/png", "image/jpeg", "image/gif")
@@ -29,6 +32,15 @@ class NotANotebook(UserError):
         self.what = what
 
 
+@dataclass(frozen=True)
+class Saved:
+    """What a code cell held when the file was saved. `code` is the digest of its text. No output is checked yet."""
+
+    code: str = ""
+    outputs: Sequence[Any] = ()
+    count: int | None = None
+
+
 @dataclass
 class Cell:
     """`labels` are the ids the cell claims, which may be copied, foreign or absent."""
@@ -37,6 +49,7 @@ class Cell:
     source: str
     labels: tuple[str, ...] = ()
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    saved: Saved = field(default_factory=Saved)
 
 
 @dataclass(frozen=True)
@@ -48,7 +61,7 @@ class HandedIn:
 
 
 def read_notebook(raw: bytes, limits: IntakeLimits = DEFAULT_LIMITS) -> HandedIn:
-    """Keeps only the cells' text and ids. Outputs and all other metadata are left behind, never trusted."""
+    """Keeps only the cells' text, ids and outputs. All other metadata are left behind, never trusted."""
     try:
         document = json.loads(raw, strict=False)
     except (ValueError, RecursionError):
@@ -94,20 +107,19 @@ def _cell(stored: dict[str, Any]) -> Cell:
         _text(name): {mime: _text(data) for mime, data in _mapping(bundle).items() if mime in _PICTURES}
         for name, bundle in _mapping(stored.get("attachments")).items()
     }
+    source, count = _text(stored.get("source", stored.get("input"))), stored.get("execution_count")
+    count = count if type(count) is int and 0 <= count < 1_000_000 else None
     return Cell(
         kind if kind in ("code", "raw") else "markdown",
-        _text(stored.get("source", stored.get("input"))),
+        source,
         tuple(label for label in labels if isinstance(label, str)),
         {name: bundle for name, bundle in attachments.items() if bundle},
+        Saved(code_digest(source), _sequence(stored.get("outputs")), count) if kind == "code" else Saved(),
     )
 
 
 def _text(value: object) -> str:
-    lines = value if isinstance(value, list) else [value]
-    text = "".join(line for line in lines if isinstance(line, str))
-    # Half of a surrogate pair is legal JSON but cannot be written to a file.
-    text = text.encode(errors="replace").decode()
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
+    return text_of(value).replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
 
 
 def _mapping(value: object) -> dict[str, Any]:

@@ -5,44 +5,82 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.limits import DEFAULT_LIMITS, IntakeLimits
+from autograder.record.writing import code_digest
 from autograder.repair import answers
 from autograder.repair.locked import as_released, other_release, restore_locked
 from autograder.repair.matching import Placed, match_cells
 from autograder.repair.portability import make_portable
-from autograder.repair.reading import read_notebook
-from autograder.repair.template import Role, Template
+from autograder.repair.reading import Saved, read_notebook, squeezed
+from autograder.repair.template import SETUP_CELL, Role, Template
 
 _MOST_NOTES = 20
 
 
 @dataclass(frozen=True)
 class Repaired:
-    """`doubts` names what may fail here though it worked for the student."""
+    """`notebook` has no outputs: `saved` has what each of its cells was saved with, and `outputs` all the file's.
+
+    `own_code` has the digest of each cell that holds code of the student's, as it was handed in.
+    `run_notes` tells of changes to that code, and `doubts` of what may fail here though it worked for the student.
+    """
 
     notebook: dict[str, Any]
     notes: tuple[str, ...]
+    run_notes: tuple[str, ...]
     doubts: tuple[str, ...]
+    saved: list[Saved]
+    outputs: list[Any]
+    own_code: frozenset[str]
+    typed_id: str | None
 
 
 def repair(
     raw: bytes, template: Template, student_id: str = "", limits: IntakeLimits = DEFAULT_LIMITS
 ) -> Repaired:
-    """The notebook to run, without outputs. `student_id` is used only if the student typed none."""
+    """`student_id` is used only if the student typed none."""
     handed_in = read_notebook(raw, limits)
     notes = list(handed_in.notes)
+    run_notes: list[str] = []
+    for cell in handed_in.cells if template.reworded else ():
+        if slot := template.reworded.get(squeezed(cell.source)):
+            cell.source = slot.source
     placed = match_cells(handed_in.cells, template)
     if any(item.slot and item.slot.id not in item.cell.labels for item in placed):
         notes.append("Recognised cells that had lost their labels by their text and place.")
     doubts = other_release(placed)
     placed = restore_locked(placed, template, notes)
     placed = _with_lost_cells(placed, template, notes)
-    placed = _opening_first(placed, notes)
+    placed = _opening_first(placed, run_notes)
     answers.revive_code(placed, template, notes)
-    answers.settle_student_id(placed, student_id, notes)
-    answers.drop_overwriting_stubs(placed, template, notes)
+    own_code = [
+        (item.cell, item.cell.saved.code or code_digest(item.cell.source)) for item in placed if _is_own(item)
+    ]
+    typed_id = answers.settle_student_id(placed, student_id, notes)
+    answers.drop_overwriting_stubs(placed, template, run_notes)
     placed = answers.gather_manual_answers(placed, notes)
-    doubts += make_portable(placed, template, notes)
-    return Repaired(_notebook(placed, template), _brief(notes), _brief(doubts))
+    doubts += make_portable(placed, template, run_notes)
+    kept = {id(item.cell) for item in placed if item.cell.kind == "code"}
+    return Repaired(
+        _notebook(placed, template),
+        _brief(notes),
+        _brief(run_notes),
+        _brief(doubts),
+        saved=[_saved(item) for item in placed],
+        outputs=[output for cell in handed_in.cells for output in cell.saved.outputs],
+        own_code=frozenset(code for cell, code in own_code if code and id(cell) in kept),
+        typed_id=typed_id,
+    )
+
+
+def _is_own(item: Placed) -> bool:
+    slot, cell = item.slot, item.cell
+    return cell.kind == "code" and not (slot and (slot.is_locked or cell.source == slot.source))
+
+
+def _saved(item: Placed) -> Saved:
+    """The checks speak only to students, so their boxes are left out."""
+    is_silent = item.slot and (item.slot.role is Role.CHECK or item.slot.id == SETUP_CELL)
+    return Saved(item.cell.saved.code) if is_silent or item.cell.kind != "code" else item.cell.saved
 
 
 def _with_lost_cells(placed: list[Placed], template: Template, notes: list[str]) -> list[Placed]:

@@ -13,7 +13,8 @@ from autograder.repair.reading import squeezed
 
 SETUP_CELL = "setup"
 ID_CELL = "student-id"
-_OPENING_CELLS = (SETUP_CELL, ID_CELL, "data")
+DATA_CELL = "data"
+_OPENING_CELLS = (SETUP_CELL, ID_CELL, DATA_CELL)
 _FILE_NAME = re.compile(r"""["']([\w./-]*?([\w-]+\.(?:csv|tsv|xlsx|txt|json)))["']""")
 
 
@@ -36,6 +37,8 @@ class Slot:
     kind: str
     source: str
     metadata_json: str
+    earlier: tuple[str, ...] = ()
+    """Its text in earlier releases."""
 
     @property
     def is_locked(self) -> bool:
@@ -55,6 +58,10 @@ class Slot:
         return frozenset(filter(None, map(squeezed, self.source.split("\n"))))
 
     @cached_property
+    def earlier_lines(self) -> frozenset[str]:
+        return frozenset(filter(None, map(squeezed, "\n".join(self.earlier).split("\n"))))
+
+    @cached_property
     def statements(self) -> list[code.Statement]:
         return code.statements(self.source) or []
 
@@ -67,12 +74,17 @@ class Slot:
 
 
 class Template:
-    def __init__(self, student_notebook: Mapping[str, Any]) -> None:
+    def __init__(self, student_notebook: Mapping[str, Any], earlier: Mapping[str, list[str]] = {}) -> None:
         self.metadata_json = json.dumps(student_notebook["metadata"])
         self.exercise_id: str = student_notebook["metadata"].get("clinreg", {}).get("exercise", "")
-        self.slots = [_slot(position, cell) for position, cell in enumerate(student_notebook["cells"])]
+        self.slots = [
+            _slot(position, cell, earlier) for position, cell in enumerate(student_notebook["cells"])
+        ]
         self.by_id = {slot.id: slot for slot in self.slots}
-        self.sources = frozenset(slot.squeezed for slot in self.slots)
+        self.reworded = {
+            text: slot for slot in self.slots for text in map(squeezed, slot.earlier) if text != slot.squeezed
+        }
+        self.sources = frozenset(slot.squeezed for slot in self.slots).union(self.reworded)
         self.checks = frozenset(
             name for slot in self.slots if slot.role is Role.CHECK for name in code.checked(slot.source)
         )
@@ -85,7 +97,7 @@ class Template:
         }
 
 
-def _slot(position: int, cell: Mapping[str, Any]) -> Slot:
+def _slot(position: int, cell: Mapping[str, Any], earlier: Mapping[str, list[str]]) -> Slot:
     flags = cell["metadata"].get("nbgrader", {})
     name, source = flags.get("grade_id") or cell["id"], "".join(cell["source"])
     if cell["cell_type"] != "code":
@@ -96,4 +108,12 @@ def _slot(position: int, cell: Mapping[str, Any]) -> Slot:
         role = Role.CHECK
     else:
         role = Role.GIVEN
-    return Slot(name, position, role, cell["cell_type"], source, json.dumps(cell["metadata"]))
+    return Slot(
+        name,
+        position,
+        role,
+        cell["cell_type"],
+        source,
+        json.dumps(cell["metadata"]),
+        tuple(earlier.get(name, ())),
+    )

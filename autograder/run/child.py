@@ -14,14 +14,14 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from autograder.answers import encode
+from autograder.notebooks.kit.watcher import Watcher, error_text
 from autograder.run.confine import PR_SET_PDEATHSIG, Confinement, prctl
 from autograder.run.endings import Ending
 from autograder.run.environment import home_variables
 from autograder.run.job import Limits
 from autograder.run.scratch import POSITION, Scratch
 from autograder.run.settings import Settings
-from autograder.run.shell import CellStopped, NotebookShell, describe, make_shell
+from autograder.run.shell import CellStopped, NotebookShell, make_shell
 from autograder.run.warmup import load_libraries
 
 SPARE_MEMORY = 128 << 20
@@ -67,7 +67,8 @@ class _Notebook:
         self._limits = limits
         self._memory = _MemoryLimit(limits)
         self._cell = self._statement = 0
-        self._answers: dict[str, str] = {}
+        self._watcher = Watcher(shell.user_ns, self._job["watch"], self._job["plots"])
+        self._drawings: dict[str, Any] = {}
 
         os.chdir(scratch.work)
         os.environ.update(home_variables(scratch.work))
@@ -92,17 +93,19 @@ class _Notebook:
         self._statement = 0
         self._note_position()
         count = self._shell.execution_count
+        if self._cell in self._job["marked"]:
+            self._shell.outputs.keep_pictures()
         error = self._shell.execute(code)
         if isinstance(error, MemoryError):
             raise error
         self._check_process()
         self._collect_console()
-        answers = self._changed_answers()
+        changes = self._changes(code, error)
         return {
             "outputs": self._shell.outputs.take(),
             "execution_count": count,
-            "error": ": ".join(describe(error)) if error and not isinstance(error, CellStopped) else "",
-            "answers": answers,
+            "error": error_text(error) if error and not isinstance(error, CellStopped) else "",
+            **changes,
         }
 
     def _before_statement(self) -> None:
@@ -129,15 +132,15 @@ class _Notebook:
             self._shell.outputs.write("stdout", written.decode(errors="replace"))
             self._console.truncate(0)
 
-    def _changed_answers(self) -> dict[str, Any]:
-        changed = {}
-        for name in self._job["watch"]:
-            if name in self._shell.user_ns:
-                answer = encode(self._shell.user_ns[name])
-                text = repr(answer)  # Tells 1 from True, and finds NaN equal to itself.
-                if text != self._answers.get(name, "None"):
-                    changed[name], self._answers[name] = answer, text
-        return changed
+    def _changes(self, code: str, error: BaseException | None) -> dict[str, Any]:
+        watcher, earlier = self._watcher, self._watcher.models
+        watcher.running = code
+        answers = watcher.follow(error)
+        drawings = {name: watcher.drawing(name) for name in watcher.plots}
+        plots = {name: new for name, new in drawings.items() if new and new is not self._drawings.get(name)}
+        self._drawings = drawings
+        models = [model for model in watcher.models if model not in earlier]
+        return {"answers": answers, "models": models, "plots": plots}
 
 
 class _MemoryLimit:

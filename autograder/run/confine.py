@@ -6,10 +6,13 @@ whatever the process starts, and neither can be undone.
 
 import ctypes
 import os
+import subprocess
 import sys
+import tempfile
+from functools import cache
 from pathlib import Path
 
-from autograder.run.environment import library_folders, readable_paths
+from autograder.run.environment import clean_environment, library_folders, python_command, readable_paths
 from autograder.run.syscalls import compile_filter
 
 PR_SET_PDEATHSIG, PR_SET_SECCOMP, PR_SET_CHILD_SUBREAPER = 1, 22, 36
@@ -31,7 +34,17 @@ def why_unavailable() -> str:
         import pyseccomp  # noqa: F401
     except (RuntimeError, OSError):
         return "the libseccomp library is not installed (the libseccomp2 package on Debian and Ubuntu)"
-    return ""
+    return _probe()
+
+
+@cache
+def _probe() -> str:
+    """Confines one process and sees what it can do. On some shared disks the kernel accepts rules in vain."""
+    with tempfile.TemporaryDirectory() as folder:
+        command = python_command("autograder.run.probe", folder)
+        done = subprocess.run(command, env=clean_environment(Path(folder)), capture_output=True, check=False)
+    said = (done.stdout + done.stderr).decode(errors="replace").strip().rpartition("\n")[2]
+    return f"a trial of it failed ({said or 'the process was killed'})" if done.returncode else ""
 
 
 def prctl(option: int, *arguments: int) -> None:

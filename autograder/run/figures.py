@@ -18,7 +18,6 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib_inline import backend_inline
 
-from autograder.run import quick_ticks
 from autograder.run.environment import INLINE
 
 MARGIN_INCHES = 0.1
@@ -39,7 +38,6 @@ def show_figures_inline(shell: Any) -> None:
     shell.display_formatter.formatters["image/png"].for_type(Figure, figure_png)
     for module in (pylabtools, backend_inline):
         vars(module)["select_figure_formats"] = lambda *formats, **options: None
-    quick_ticks.install()
 
 
 def figure_png(figure: Figure) -> bytes | None:
@@ -48,20 +46,17 @@ def figure_png(figure: Figure) -> bytes | None:
     canvas = figure.canvas
     if not isinstance(canvas, FigureCanvasAgg):
         return pylabtools.print_figure(figure, "png")
-    with quick_ticks.placed_once(figure):
-        canvas.draw()
-        pixels = _pixels(canvas)
-        ink = pixels != pixels[0, 0]
-        rows, columns = ink.any(axis=1), ink.any(axis=0)
-        touches_edge = rows[0] or rows[-1] or columns[0] or columns[-1]
-        if rows.any() and not touches_edge and not _has_label_outside(figure):
-            margin = round(MARGIN_INCHES * figure.dpi)
-            return _encode(pixels[_span(rows, margin), _span(columns, margin)])
-        reach = figure.get_tightbbox().padded(MARGIN_INCHES)
-        canvas.print_figure(
-            io.BytesIO(), figure.dpi, figure.get_facecolor(), format="rgba", bbox_inches=reach
-        )
-        return _encode(_pixels(canvas))
+    canvas.draw()
+    pixels = _pixels(canvas)
+    ink = pixels != pixels[0, 0]
+    rows, columns = ink.any(axis=1), ink.any(axis=0)
+    touches_edge = rows[0] or rows[-1] or columns[0] or columns[-1]
+    if rows.any() and not touches_edge and not _has_label_outside(figure):
+        margin = round(MARGIN_INCHES * figure.dpi)
+        return _encode(pixels[_span(rows, margin), _span(columns, margin)])
+    reach = figure.get_tightbbox().padded(MARGIN_INCHES)
+    canvas.print_figure(io.BytesIO(), figure.dpi, figure.get_facecolor(), format="rgba", bbox_inches=reach)
+    return _encode(_pixels(canvas))
 
 
 def _pixels(canvas: FigureCanvasAgg) -> np.ndarray:

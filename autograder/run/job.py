@@ -1,9 +1,14 @@
 """What goes into a run and what comes out of it."""
 
+import os
+import sys
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from autograder.errors import UserError
+
+MARKED_MB = 3
+"""Room for the pictures of each marked cell, on top of `Limits.output_mb`."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,10 @@ class Job:
     """The variables whose values are reported."""
     files: dict[str, bytes] = field(default_factory=dict)
     """Put in the notebook's working folder, by relative name."""
+    plots: tuple[str, ...] = ()
+    """The figures whose contents are reported."""
+    marked: tuple[int, ...] = ()
+    """The cells whose pictures are kept, however much output came before."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +66,13 @@ class CellRun:
     error: str = ""
     """Such as "NameError: name 'fit' is not defined"; "" when the cell raised nothing."""
     answers: dict[str, Any] = field(default_factory=dict)
-    """The watched names whose encoded value changed in this cell."""
+    """The watched names that this cell set, with their encoded values."""
     stopped: str = ""
     """Why the cell did not finish, as a sentence for the student; "" when it did."""
+    models: list[dict[str, Any]] = field(default_factory=list)
+    """The fitted models that first appeared in this cell."""
+    plots: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """The drawings that this cell made or changed."""
 
 
 @dataclass(frozen=True)
@@ -74,3 +87,11 @@ class Run:
 
 class RunnerFault(UserError):
     """The runner or the machine failed. This is never the student's doing, so it must not cost marks."""
+
+
+class CannotRun(UserError):
+    """This computer cannot run such work, or not safely. Work that needs a run is held, and the rest is graded."""
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1

@@ -6,7 +6,7 @@ import os
 from typing import Any
 
 from autograder.run.endings import Ending
-from autograder.run.job import Limits
+from autograder.run.job import MARKED_MB, Limits
 
 LEFT_OUT = "\n[More output was left out.]\n"
 
@@ -21,8 +21,12 @@ class Outputs:
     def _start_cell(self) -> None:
         self._items: list[dict[str, Any]] = []
         self._displays: dict[str, list[dict[str, Any]]] = {}
-        self._printed = 0
+        self._printed = self._picture_room = 0
         self._cut = self._clear_next = False
+
+    def keep_pictures(self) -> None:
+        """This cell's pictures get room of their own."""
+        self._picture_room = MARKED_MB << 20
 
     def write(self, stream: str, text: str) -> None:
         room = min((self._limits.text_kb << 10) - self._printed, self._room)
@@ -63,6 +67,9 @@ class Outputs:
 
     def _fits(self, content: dict[str, Any]) -> bool:
         size = len(json.dumps(content, default=str, skipkeys=True))
+        if size <= self._picture_room and "image/png" in content.get("data", ()):
+            self._picture_room -= size
+            return True
         if size > self._room:
             self._cut = True
             return False

@@ -8,10 +8,11 @@ import json
 from dataclasses import replace
 from pathlib import PurePath
 
+from autograder.record.outputs import error_output
 from autograder.run.endings import Ending, explain
 from autograder.run.job import CellRun, Job, Limits, Run
 from autograder.run.scratch import Scratch
-from autograder.run.transcript import error_output, read_transcript
+from autograder.run.transcript import read_transcript
 
 MOST_ATTEMPTS = 20
 WHOLE_CELL = 0
@@ -40,6 +41,7 @@ class Attempts:
             (scratch.work / name).write_bytes(content)
         cells = ["" if self._stop_at.get(n) == WHOLE_CELL else code for n, code in enumerate(self.job.cells)]
         job = {"cells": cells, "watch": self.job.watch, "stop_at": self._stop_at}
+        job |= {"plots": self.job.plots, "marked": self.job.marked}
         scratch.job.write_text(json.dumps(job), encoding="ascii")
 
     def conclude(self, scratch: Scratch, ending: Ending, seconds: float) -> Run | None:

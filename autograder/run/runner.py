@@ -1,7 +1,6 @@
 """Runs many notebooks at once, each in a confined process of its own."""
 
 import itertools
-import os
 import shutil
 import subprocess
 import sys
@@ -11,11 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
-from autograder.errors import UserError
 from autograder.run import confine
 from autograder.run.endings import Ending
 from autograder.run.environment import clean_environment, python_command
-from autograder.run.job import Job, Limits, Run, RunnerFault
+from autograder.run.job import CannotRun, Job, Limits, Run, RunnerFault, usable_cores
 from autograder.run.recovery import Attempts
 from autograder.run.scratch import Scratch, remove
 from autograder.run.settings import Settings
@@ -24,10 +22,6 @@ from autograder.run.watch import kill_family
 JOBS_AHEAD = 32  # Enough to keep every core busy while the caller stores a batch of results.
 LEAST_FREE_DISK = 20 << 20
 TRY_AGAIN = "No marks were lost. Run the command again."
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class Runner:
@@ -56,7 +50,7 @@ class Runner:
 
     def __enter__(self) -> Self:
         if self._sandbox and (reason := confine.why_unavailable()):
-            raise UserError(
+            raise CannotRun(
                 f"Submissions cannot be confined here: {reason}. Their code could read the answers and "
                 "change your files.",
                 "Grade on Linux, in WSL 2 or in a Linux container, or accept the risk with --no-sandbox.",

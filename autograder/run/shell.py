@@ -16,6 +16,7 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.notebooks.kit.watcher import error_text
 from autograder.run.figures import show_figures_inline
 from autograder.run.habits import INSTALLER, skip_installing, tolerate_habits
 from autograder.run.job import Limits
@@ -115,7 +116,7 @@ class NotebookShell(InteractiveShell):
                 lines.append(f"In [{frame.filename.split('-')[2]}], line {frame.lineno}: {frame.line}")
         if isinstance(error, SyntaxError) and error.text:
             lines.append(f"Line {error.lineno}: {error.text.strip()}")
-        name, message = describe(error)
+        name, _, message = error_text(error).partition(": ")
         lines = [line[:LONGEST_MESSAGE] for line in lines[-10:]] + [f"{name}: {message}"]
         self.outputs.add({"output_type": "error", "ename": name, "evalue": message, "traceback": lines})
 
@@ -149,17 +150,6 @@ class NotebookShell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         pass
-
-
-def describe(error: BaseException) -> tuple[str, str]:
-    """The name and the message of an exception, even of one whose `__str__` is broken."""
-    try:
-        message = error.msg if isinstance(error, SyntaxError) and error.msg else str(error)
-    except Exception:
-        message = ""
-    # From Python 3.13, an unclosed bracket raises a private kind of SyntaxError.
-    name = type(error).__name__.replace("_IncompleteInputError", "SyntaxError")
-    return name, str(message)[:LONGEST_MESSAGE]
 
 
 def make_shell() -> NotebookShell:

@@ -4,9 +4,7 @@ import gc
 import sys
 
 from autograder.run.job import Limits
-from autograder.run.quick_ticks import learn_usual_labels
 from autograder.run.shell import NotebookShell
-from autograder.run.spare_figure import keep_spare_figure
 
 IMPORTS = """
 import numpy as np
@@ -15,6 +13,7 @@ import matplotlib.pyplot as plt
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
+import autograder.exercise.seeding  # A confined notebook cannot read this package.
 """
 
 # Libraries import modules, compile patterns and fill caches on first use, and Python specialises the code
@@ -60,8 +59,6 @@ def load_libraries(shell: NotebookShell) -> None:
 
 def warm_up(shell: NotebookShell) -> None:
     _run_and_forget(shell, (IMPORTS, *REHEARSAL))
-    learn_usual_labels()
-    keep_spare_figure()
     gc.freeze()  # A collection in the child would otherwise touch, and so copy, every page of the heap.
 
 

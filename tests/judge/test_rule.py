@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from autograder.answers import encode
-from autograder.judge.history import judge_history
 from autograder.judge.rule import judge
+from autograder.judge.work import judge_work
 from autograder.key import choice, interval, number, row
+from autograder.record.candidates import candidates
 
 SLOPE = number("Slope", 0.6454198, printed=4).mistake("doubled", 1.2908396, "Halve it.", "ch3/logistic")
 ENDS = interval("Interval", (0.4951847, 0.7956549), printed=3)
@@ -173,6 +174,10 @@ def test_a_row_is_exact():
         "wrong",
         "malformed",
     ]
+
+
+def judge_history(question, history, answer_cell, check_cell):
+    return judge_work({"a": question}, {"a": candidates(history, None, answer_cell, check_cell)})["a"]
 
 
 @pytest.mark.parametrize(

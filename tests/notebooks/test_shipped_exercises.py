@@ -12,6 +12,7 @@ import pytest
 from autograder.authoring.sample import answered, is_finite, literal
 from autograder.content import content_root
 from autograder.exercise.loading import load_exercise, shipped_exercises
+from autograder.grading.python_work import shown_by_run
 from autograder.judge.rule import judge
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import notebook_text
@@ -41,10 +42,11 @@ def verdicts(runner, assignment, notebooks):
         for at, notebook in enumerate(notebooks)
     ]
     runs = sorted(runner.run(jobs), key=lambda run: int(run.key))
-    return [
-        assignment.judge(notebook["cells"], [cell.answers for cell in run.cells]).verdicts
-        for notebook, run in zip(notebooks, runs, strict=True)
-    ]
+    judged = []
+    for notebook, run in zip(notebooks, runs, strict=True):
+        shown = shown_by_run(assignment, notebook["cells"], run)
+        judged.append(assignment.judge(notebook["cells"], shown.record, shown.codes).verdicts)
+    return judged
 
 
 def rounds(assignment, side):

@@ -13,7 +13,7 @@ from tests.downloads.notebooks import SENTENCE, Notebook, assignment, template, 
 
 def repaired(notebook, **options):
     result = repair(bytes(notebook), template(), **options)
-    return Notebook(result.notebook), " ".join(result.notes)
+    return Notebook(result.notebook), " ".join(result.notes + result.run_notes)
 
 
 def sources(notebook):

@@ -49,7 +49,9 @@ def negative_binomial(x: Array, y: Array, offset: Array | float = 0) -> tuple[Ma
     return Maximum(fit.b[:-1], fit.covariance[:-1, :-1], fit.log_likelihood), float(np.exp(fit.b[-1]))
 
 
-def _likelihood(x: Array, y: Array, offset: Array | float, b: Array, alpha: float) -> tuple[float, Array, Array]:
+def _likelihood(
+    x: Array, y: Array, offset: Array | float, b: Array, alpha: float
+) -> tuple[float, Array, Array]:
     """In the coefficients and, last, log alpha."""
     size, mean = 1 / alpha, np.exp(x @ b + offset)
     total, log_share = size + mean, -np.log1p(mean * alpha)
@@ -57,7 +59,12 @@ def _likelihood(x: Array, y: Array, offset: Array | float, b: Array, alpha: floa
     height = height + size * log_share + special.xlogy(y, mean / total)
     values, index = np.unique(y, return_inverse=True)  # The trigamma function is slow, and counts repeat.
     slope = special.digamma(y + size) - special.digamma(size) + log_share + (mean - y) / total
-    bend = (special.zeta(2, values + size) - special.zeta(2, size))[index] + alpha - 1 / total - (mean - y) / total**2
+    bend = (
+        (special.zeta(2, values + size) - special.zeta(2, size))[index]
+        + alpha
+        - 1 / total
+        - (mean - y) / total**2
+    )
     across = x.T @ (size * mean * (y - mean) / total**2)
     information = np.block(
         [

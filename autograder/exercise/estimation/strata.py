@@ -40,7 +40,12 @@ def conditional_likelihood(x: Array, y: Array, sets: Array) -> Likelihood:
     """
     member_of = np.unique(sets, return_inverse=True)[1]
     sizes, cases = np.bincount(member_of), np.bincount(member_of, y).astype(int)
-    x = x - np.array([np.bincount(member_of, column) / sizes for column in x.T]).reshape(-1, len(sizes)).T[member_of]
+    x = (
+        x
+        - np.array([np.bincount(member_of, column) / sizes for column in x.T])
+        .reshape(-1, len(sizes))
+        .T[member_of]
+    )
     order = np.argsort(member_of, kind="stable")
     seat = np.arange(len(order)) - np.searchsorted(member_of[order], member_of[order])
     seated, present = np.zeros((sizes.max(), len(sizes), x.shape[1])), np.zeros((sizes.max(), len(sizes)))

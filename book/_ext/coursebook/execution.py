@@ -22,7 +22,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.docutils import SphinxRole
 from sphinx.util.parallel import make_chunks
 
-from autograder.run.runner import usable_cores
+from autograder.run.job import usable_cores
 
 from . import freshness, shell
 
