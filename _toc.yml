@@ -8,6 +8,7 @@ parts:
         sections:
           - file: book/ch1/notebooks
           - file: book/ch1/python
+          - file: book/ch1/more-python
           - file: book/ch1/uncertainty
           - file: book/ch1/risk-and-odds
           - file: book/ch1/cleaning
@@ -25,6 +26,7 @@ parts:
           - file: book/ch3/assumptions
           - file: book/ch3/logistic
           - file: book/ch3/model-fit
+          - file: book/ch3/logistic-diagnostics
           - file: book/ch3/categorical
           - file: book/ch3/interactions
           - file: book/ch3/takeaways
@@ -36,7 +38,9 @@ parts:
         sections:
           - file: book/ch4/causal-diagrams
           - file: book/ch4/selection
+          - file: book/ch4/propensity-scores
           - file: book/ch4/missing-data
+          - file: book/ch4/measurement-error
       - file: book/ch5/index
         sections:
           - file: book/ch5/risk-ratios
@@ -49,6 +53,7 @@ parts:
           - file: book/ch6/robust-errors
       - file: book/ch7/index
         sections:
+          - file: book/ch7/power
           - file: book/ch7/baseline-adjustment
           - file: book/ch7/subgroups
           - file: book/ch7/clustered-data
@@ -57,6 +62,7 @@ parts:
           - file: book/ch8/building
           - file: book/ch8/performance
           - file: book/ch8/survival
+          - file: book/ch8/external-validation
       - file: book/ch9/index
         sections:
           - file: book/ch9/tables-and-figures

@@ -6,7 +6,7 @@ correlation: A number from −1 to 1, written r, that measures how closely two v
 data frame: A table in pandas or R, with a row for each observation and a named column for each variable.
 degrees of freedom: The number of independent pieces of information behind a sum of squares. For the residuals, it is the number of observations minus the number of coefficients.
 error: The unobservable difference between a patient's outcome and the true mean for patients with the same predictor values. Compare residual.
-estimate: A number calculated from a sample to stand in for an unknown parameter.
+estimate: A number calculated from a sample to approximate an unknown parameter.
 extrapolation: Using a model at predictor values outside the range of the data to which it was fitted.
 fitted value: The mean outcome that a fitted model gives for a patient's predictor values.
 heteroscedasticity: Unequal variance, in which the errors are more spread out for some predictor values than for others.
@@ -36,3 +36,7 @@ slope: The difference in mean outcome between groups that differ by one unit of 
 standard deviation: A measure of how far individual values typically lie from their mean. Its square is the variance.
 standard error: The standard deviation of an estimate over repeated studies, usually itself estimated from one study. It measures precision.
 sum of squares: A total of squared distances. In linear regression, the total sum of squares splits into a regression part and a residual part.
+dictionary: In Python, a collection of values that are found by their names, called keys. It is written in curly brackets.
+function: A named piece of code that takes values, called arguments, and returns a result.
+list: In Python, a collection of values in order, written in square brackets. The first position is 0.
+loop: Code that repeats the same lines once for each value in a list or range.

@@ -3,7 +3,7 @@ Back-door path: A path in a causal diagram that joins exposure to outcome and st
 Collider: A variable at which two arrows meet head to head on a path. Adjusting for it, or selecting patients by it, can create an association between its causes.
 Adjustment set: The variables that are adjusted for so as to close every back-door path between one exposure and one outcome. For a total effect, it should hold nothing that the exposure causes.
 Table 2 fallacy: Reading every coefficient of one model as the same kind of causal effect, although the model was built to estimate the effect of only one exposure.
-Stepwise selection: Adding or removing predictors one at a time according to their p-values or AIC. The p-values and intervals of the final model ignore the search and cannot be taken at face value.
+Stepwise selection: Adding or removing predictors one at a time according to their p-values or AIC. The p-values and intervals of the final model ignore the search, so they are not valid.
 Winner's curse: The tendency of an estimate that was picked for being large or significant to exaggerate the true value.
 Collinearity: The situation in which one predictor can be largely predicted from the others, so that their separate coefficients are imprecise.
 Variance inflation factor: The factor by which the variance of a coefficient exceeds what it would be if its predictor were uncorrelated with the others, all else being equal. Abbreviated VIF.
@@ -30,3 +30,11 @@ Restricted cubic spline: A smooth curve made of cubic pieces joined at knots and
 Knot: A value of a predictor at which two pieces of a spline join.
 Residual confounding: Confounding that remains after adjustment because a confounder was measured poorly, grouped coarsely or modelled with the wrong shape.
 Robust standard error: A standard error that uses each observation's own residual in place of an assumed variance. Also called a sandwich or heteroscedasticity-consistent standard error.
+Propensity score: A person's probability of being exposed or treated, given the measured confounders.
+Inverse probability weighting: Weighting each person by 1 divided by the probability of the exposure that they really had, so that the exposure groups become alike in the measured confounders. Abbreviated IPW or IPTW.
+Positivity: The condition that every kind of person in a study has some chance of each exposure. Without it, the groups do not overlap and cannot be compared.
+Average treatment effect: The mean outcome if everyone in a population were exposed, minus the mean outcome if nobody were. Abbreviated ATE.
+Measurement error: The difference between a recorded value and the true or usual value that it is meant to represent.
+Regression dilution: The bias of a slope towards zero that is caused by random measurement error in the predictor. Also called attenuation.
+Reliability: The share of a measurement's variance that comes from true differences between people, and not from error. Also called the regression dilution ratio.
+Misclassification: Measurement error in a categorical variable, which puts some people in the wrong group.

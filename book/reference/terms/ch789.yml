@@ -30,7 +30,7 @@ Multiplicity: The growing chance of at least one false-positive result as more t
 Net benefit: True positives minus weighted false positives, per patient. The weight is the odds of the risk threshold for acting.
 Optimism: The amount by which a model's performance in its development data is expected to exceed its performance in new patients.
 Overdispersion: More variation in counts than a model allows. A Poisson model assumes that the variance equals the mean.
-Overfitting: Fitting the accidents of a sample as if they were real patterns, so that a model does worse in new data than in its own.
+Overfitting: Fitting the chance patterns of a sample as if they were real, so that a model does worse in new data than in its own.
 Prediction model: A rule that combines a patient's characteristics to estimate the probability of a present condition or a future outcome.
 Proportional hazards: The assumption that a hazard ratio stays the same throughout follow-up.
 Random intercept: A cluster's own departure from the overall level of the outcome, treated as a draw from a distribution.
@@ -46,3 +46,9 @@ Statistical analysis plan: A document, written before the results are seen, that
 STROBE: The reporting guideline for cohort, case–control and cross-sectional studies (Strengthening the Reporting of Observational Studies in Epidemiology).
 Subgroup analysis: An examination of whether a treatment's effect differs between groups of patients defined at baseline.
 TRIPOD: The reporting guideline for studies that develop or validate a prediction model. Its current version is TRIPOD+AI.
+Power: The probability that a study gives a statistically significant result when the true effect has a stated size.
+Type I error: A statistically significant result when the null hypothesis is true. Also called a false positive.
+Type II error: A result that is not statistically significant although there is a real effect. Its probability is 1 minus the power.
+Calibration intercept: The intercept of a logistic regression of the outcome on a model's linear predictor, whose coefficient is fixed at 1. It is ideally 0, and below 0 when the predicted risks are too high on average.
+Case mix: The kinds of patient in a study, described by the distribution of their characteristics and risks.
+Model updating: Correcting a prediction model for a new setting, for example by estimating a new intercept or baseline risk while keeping its other coefficients.
