@@ -53,3 +53,12 @@ def test_results_reported_as_p_below_one_in_a_thousand_are():
     assert run_page("ch2/fit-and-inference")["pressure"].pvalues["age"] < 0.001
     assert run_page("ch2/prediction")["real"].pvalues["bmi"] < 0.001
     assert run_page("ch2/prediction")["p"] < 0.001
+
+
+def test_ols_without_a_formula_gives_the_same_line():
+    page = run_page("ch2/least-squares")
+    assert list(page["same_model"].params) == pytest.approx([page["b0"], page["b1"]])
+
+
+def test_no_glucose_reaches_the_diagnostic_level():
+    assert run_page("ch2/prediction")["diabetes"]["glucose"].max() < 126

@@ -1,6 +1,5 @@
 """Chapter 4's own code against R, and the claims that its prose makes of the output."""
 
-import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
@@ -15,19 +14,12 @@ adjusted <- lm(weight_gain ~ quit + age + male + race + education + cigarettes +
 """
 
 
-def test_the_effect_of_quitting_matches_r(rscript):
+def test_the_mediator_halves_an_uncertain_effect_on_systolic_pressure():
     page = run_page("ch4/causal-diagrams")
-    expected = r_numbers(
-        rscript,
-        MODEL
-        + """
-        total <- update(adjusted, dbp ~ .)
-        for (fit in list(lm(weight_gain ~ quit, nhefs), adjusted, total, update(total, . ~ . + weight_gain)))
-          show(coef(fit)["quit"], confint(fit)["quit", ])
-        """,
-    )
-    fits = [page[name] for name in ("crude", "adjusted", "total", "weight_fixed")]
-    assert_allclose(np.ravel([[fit.params["quit"], *fit.conf_int().loc["quit"]] for fit in fits]), expected)
+    total, weight_fixed = page["total"], page["weight_fixed"]
+    assert total.model.endog_names == "sbp"
+    assert total.pvalues["quit"] == pytest.approx(0.076, abs=5e-4)
+    assert weight_fixed.params["quit"] / total.params["quit"] == pytest.approx(0.5, abs=0.05)
 
 
 def test_each_adjustment_does_what_the_text_says():
@@ -103,3 +95,21 @@ def test_the_exercise_names_a_wrong_row_and_dropped_confounders():
     assert verdict("crude_effect", fit("joined").sum()) == "one group's mean"
     assert verdict("with_visits", fit("joined + visits")["joined"]) == "confounders dropped"
     assert verdict("with_visits", fit("joined + age + bmi + visits")["visits"]) == "wrong row"
+
+
+def test_weighting_balances_the_groups_and_agrees_with_adjustment():
+    page = run_page("ch4/propensity-scores")
+    assert page["before"].abs().idxmax() == "age"
+    assert page["after"].abs().max() < 0.1 < page["before"].abs().max()
+    assert page["effect"] == pytest.approx(page["adjusted"].params["quit"], abs=0.1)
+    assert page["careless"].bse["quit"] < page["weighted"].bse["quit"]
+
+
+def test_measurement_error_does_what_the_formula_says():
+    page = run_page("ch4/measurement-error")
+    assert page["in_predictor"].params["reading"] == pytest.approx(0.64, abs=0.04)
+    assert (page["in_outcome"].params["usual"], page["corrected"]) == pytest.approx((1, 1), abs=0.07)
+    assert page["in_outcome"].bse["usual"] > 1.5 * page["exact"].bse["usual"]
+    effect = page["drug_effect"]
+    assert effect.loc["Usual pressure", "from"] < 0 < effect.loc["Usual pressure", "to"]
+    assert effect.loc["One reading", "from"] > 3

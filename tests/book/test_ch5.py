@@ -51,7 +51,9 @@ def test_standardised_risks_match_r_and_the_bootstrap_agrees_with_the_delta_meth
     results = page["results"]
     assert_allclose([page["risk_1"], page["risk_0"]], expected, rtol=1e-6)
     assert_allclose(results["estimate"][["risk_1", "risk_0"]], expected, rtol=1e-6)
-    assert_allclose(results.loc["difference"], page["delta"], atol=0.002)
+    assert_allclose(
+        results.loc["difference"], [page[name] for name in ("delta", "delta_low", "delta_high")], atol=0.002
+    )
 
 
 def test_firths_estimate_and_the_interactions_match_r(rscript):
@@ -104,7 +106,7 @@ def test_a_key_names_the_default_marginal_effect_as_a_mistake():
     page = run_page("ch5/standardisation")
     question = Risks(Logistic("chd ~ smoker + age + type_a", page["wcgs"]), "smoker").difference_interval()
     slope = page["model"].get_margeff().conf_int()[0].tolist()
-    assert judge(question, page["delta"].tolist()[1:]).status == "right"
+    assert judge(question, [float(page["delta_low"]), float(page["delta_high"])]).status == "right"
     assert judge(question, slope).mistake == "slope for difference"
 
 

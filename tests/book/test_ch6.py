@@ -30,7 +30,8 @@ def test_the_log_model_matches_r(rscript):
         page["high"],
         *page["predicted"],
         page["mean_ratio"],
-        *page["mean_limits"],
+        page["mean_low"],
+        page["mean_high"],
     ]
     assert_allclose(ours, expected, rtol=1e-5)
 

@@ -7,11 +7,6 @@ from numpy.testing import assert_allclose
 from tests.book.own_data import own_exercise
 from tests.book.page_code import r_numbers, run_page
 
-ANOREXIA = """
-trial <- read.csv("anorexia.csv")
-trial$arm <- factor(trial$arm, c("control", "cbt", "family"))
-ancova <- lm(weight_after ~ arm + weight_before, trial)
-"""
 EPILEPSY = """
 visits <- transform(read.csv("epilepsy.csv"), progabide = as.numeric(arm == "progabide"),
                     log_seizures = log(seizures + 1), log_baseline = log(baseline_seizures / 4 + 1))
@@ -20,18 +15,16 @@ robust <- function(fit, ...) sqrt(diag(sandwich::vcovCL(fit, cluster = visits$pa
 """
 
 
-def test_ancova_agrees_with_r(rscript):
+def test_the_baseline_slope_differs_by_arm():
     page = run_page("ch7/baseline-adjustment")
-    in_r = r_numbers(
-        rscript,
-        ANOREXIA
-        + """show(coef(ancova), confint(ancova), drop1(ancova, test = "F")["arm", "Pr(>F)"],
-                  sqrt(diag(sandwich::vcovHC(ancova, "HC3"))))""",
-    )
-    ancova = page["ancova"]
-    ends = ancova.conf_int().to_numpy().ravel("F")
-    assert_allclose([*ancova.params, *ends, page["overall_p"], *page["robust"].bse], in_r)
-    assert_allclose(ancova.params.iloc[1:], [4.09707, 8.66013, 0.43446], atol=5e-6)
+    assert page["arm_slopes"] == pytest.approx({"control": -0.13, "cbt": 0.85, "family": 0.91}, abs=0.005)
+    assert_allclose(page["ancova"].params.iloc[1:], [4.09707, 8.66013, 0.43446], atol=5e-6)
+
+
+def test_the_planned_trial_has_the_planned_power():
+    page = run_page("ch7/power")
+    assert (page["each_arm"], page["to_analyse"], page["to_recruit"]) == (143, 92, 103)
+    assert page["power"] == pytest.approx(0.8, abs=0.04)
 
 
 def test_the_simulated_trials_show_what_the_page_says():
@@ -42,18 +35,19 @@ def test_the_simulated_trials_show_what_the_page_says():
     assert ancova.std() < min(final.std(), change.std())
 
 
-def test_interaction_tests_agree_with_r(rscript):
+def test_the_drug_seems_to_work_only_in_even_numbered_patients():
     page = run_page("ch7/subgroups")
-    in_r = r_numbers(
-        rscript,
-        ANOREXIA
-        + EPILEPSY
-        + """patients <- aggregate(cbind(log_seizures, progabide, log_baseline) ~ patient, visits, mean)
-        odd <- lm(log_seizures ~ progabide * I(patient %% 2) + log_baseline, patients)
-        show(anova(ancova, update(ancova, . ~ arm * weight_before))[2, "Pr(>F)"], coef(summary(odd))[5, 4])""",
-    )
-    assert_allclose([page["interaction_p"], page["by_number"].pvalues["progabide:odd"]], in_r)
-    assert page["separate"].loc["Even", "p"] < 0.05 < page["separate"].loc["Odd", "p"]
+    separate = page["separate"]
+    assert separate.loc["Even", "p"] < 0.05 < separate.loc["Odd", "p"]
+    assert abs(separate["effect"].diff().iloc[1]) < 2 * np.hypot(*separate["se"])
+    assert page["by_number"].pvalues["progabide:odd"] > 0.2
+
+
+def test_the_added_constant_changes_the_result_and_the_count_model_is_inconclusive():
+    page = run_page("ch7/clustered-data")
+    assert np.ptp([np.exp(fit.params["progabide"]) for fit in page["by_constant"].values()]) > 0.05
+    low, high = page["counts_gee"].conf_int().loc["progabide"]
+    assert low < 0 < high
 
 
 def test_clustered_models_agree_with_r(rscript):

@@ -12,7 +12,7 @@ from tests.book.page_code import BOOK, r_numbers, run_page
 
 WCGS = """
 library(survival)
-men <- subset(read.csv("wcgs.csv"), cholesterol < 645)
+men <- subset(read.csv("wcgs.csv"), !is.na(cholesterol))
 model <- glm(chd ~ age + cholesterol + sbp + bmi + smoker, binomial, men, epsilon = 1e-13)
 patient <- data.frame(age = 55, cholesterol = 240, sbp = 150, bmi = 25, smoker = 1)
 """
@@ -57,8 +57,24 @@ def test_performance_agrees_with_r(rscript):
     optimism = page["validation"]["optimism"]
     assert optimism["c-statistic"] == pytest.approx(optimism_c, abs=0.005)
     assert optimism["calibration slope"] == pytest.approx(optimism_slope, abs=0.025)
-    greedy = page["greedy_validation"]
-    assert (greedy["in new men"] < greedy["corrected"]).all() and (greedy["optimism"] > 0.05).all()
+    overfitted = page["overfitted_validation"]
+    assert (overfitted["in new men"] < overfitted["corrected"]).all()
+    assert (overfitted["optimism"] > 0.05).all()
+
+
+def test_the_calibration_intercept_and_slope_find_the_simulated_faults():
+    faults = run_page("ch8/performance")["faults"]
+    assert list(faults["A"][["slope", "intercept"]]) == pytest.approx([1, -0.9], abs=0.08)
+    assert list(faults["B"][["slope", "intercept"]]) == pytest.approx([1 / 2.2, -0.2], abs=0.08)
+
+
+def test_the_external_validation_shows_what_the_page_says():
+    page = run_page("ch8/external-validation")
+    assert (len(page["dutch"]), len(page["german"])) == (1546, 686)
+    assert page["slope_low"] < 1 < page["slope_high"]
+    assert page["limits"]["ratio"].min() < 1 < page["limits"]["ratio"].max()
+    groups = page["quarters"]
+    assert list(groups["observed"] - groups["predicted"] > groups["margin"]) == [True, False, False, False]
 
 
 @pytest.fixture

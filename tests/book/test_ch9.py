@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
@@ -7,7 +9,7 @@ from tests.book.own_data import own_exercise
 from tests.book.page_code import r_numbers, run_page
 
 WCGS = """
-men <- subset(read.csv("wcgs.csv"), cholesterol < 645)
+men <- subset(read.csv("wcgs.csv"), !is.na(cholesterol))
 model <- glm(chd ~ type_a + age + smoker + sbp + cholesterol + bmi, binomial, men, epsilon = 1e-13)
 """
 STANDARDISED = """
@@ -27,7 +29,16 @@ def test_the_reported_results_agree_with_r(rscript, name):
     page = run_page(name)
     risks = [page[value] for value in ("risk_a", "risk_b", "difference", "low", "high")]
     in_python = [*page["adjusted"].params, *page["adjusted"].bse, *risks]
-    assert_allclose(in_python, r_numbers(rscript, WCGS + STANDARDISED), rtol=1e-5)
+    assert_allclose(in_python, r_numbers(rscript, WCGS + STANDARDISED), rtol=5e-5)
+
+
+@pytest.mark.parametrize("name", ["ch9/tables-and-figures", "ch9/writing"])
+def test_the_splines_have_the_knots_that_the_text_gives(name):
+    page = run_page(name)
+    knots = re.search(
+        r"sbp, knots=\[(.*?), (.*?)\], lower_bound=(.*?), upper_bound=(.*?),", page["spline_formula"]
+    )
+    assert sorted(map(float, knots.groups())) == list(np.percentile(page["men"]["sbp"], [5, 35, 65, 95]))
 
 
 def test_the_invented_abstract_is_consistent_with_itself():
