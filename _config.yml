@@ -34,7 +34,9 @@ sphinx:
     include_patterns: ["book/**"]
     templates_path: [book/_templates]
     html_static_path: [book/_static]
-    html_css_files: [css/base.css, css/theme.css, css/icons.css, css/content.css, css/selfcheck.css, css/print.css]
+    html_css_files: [css/base.css, css/theme.css, css/icons.css, css/content.css, css/selfcheck.css, css/tools.css, css/print.css]
+    html_sidebars:
+      "**": [navbar-logo.html, search-button-field.html, book-links.html, sbt-sidebar-nav.html]
     html_copy_source: false
     html_use_index: false
     html_math_renderer: mathml

@@ -6,10 +6,11 @@ import pkgutil
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from . import freshness
+from . import extracts, freshness
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    extracts.add_events(app)
     for found in pkgutil.iter_modules(__path__):
         module = importlib.import_module(f".{found.name}", __name__)
         if hasattr(module, "setup"):

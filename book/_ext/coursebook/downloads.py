@@ -4,7 +4,6 @@ import base64
 import io
 import itertools
 import re
-import textwrap
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -16,20 +15,18 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from sphinx.application import Sphinx
 
 from .markdown import Markdown
+from .outline import is_lesson
 
 DATA_PATH = re.compile(r"\.\./data(?=[/\"'])|(?<=\")data(?=/)")
+DEFINED_NAME = re.compile(r"^(?:.*\bimport (.+)|def (\w+)|([^=#(\n]+)=)", re.MULTILINE)
 INTRODUCTION = """\
 *From {book}, under the CC BY 4.0 licence; its data page credits each data set. Run the cells in order \
 with Shift+Enter. They need NumPy, pandas, SciPy, statsmodels and matplotlib.*"""
-UNPACKING = '''\
+UNPACKING = """\
 # Run this cell first. It puts this page's data and figure style in the folder book_data.
 import base64, io, sys, zipfile
-
-packed = """
-{packed}
-"""
-zipfile.ZipFile(io.BytesIO(base64.b64decode(packed))).extractall("book_data")
-sys.path.insert(0, "book_data")'''
+sys.path.insert(0, "book_data")
+zipfile.ZipFile(io.BytesIO(base64.b64decode("{packed}"))).extractall("book_data")"""
 FOLDED = {"jupyter": {"source_hidden": True}, "cellView": "form"}
 
 
@@ -66,12 +63,23 @@ def _cells(
     return cells
 
 
+def _only_feeds_a_figure(index: int, metadata: dict[str, Any]) -> bool:
+    """Whether a hidden cell makes the data of an explorable, which a notebook lacks, and nothing else."""
+    code = metadata["code_cells"]
+    made = {
+        name for names in DEFINED_NAME.findall(code[index]) for name in re.findall(r"\w+", " ".join(names))
+    }
+    later = " ".join(source for number, source in code.items() if number > index)
+    feeds = made & set(re.findall(r"\w+", " ".join(metadata.get("explorable_data", []))))
+    return bool(feeds) and not made & set(re.findall(r"\w+", later))
+
+
 def _packed(files: list[Path]) -> str:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:
         for path in files:
-            archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_DEFLATED)
-    return "\n".join(textwrap.wrap(base64.b64encode(content.getvalue()).decode(), 4000))
+            archive.writestr(zipfile.ZipInfo(path.name), path.read_bytes(), zipfile.ZIP_BZIP2)
+    return base64.b64encode(content.getvalue()).decode()
 
 
 def _notebook(app: Sphinx, page: str, doctree: nodes.document) -> nbformat.NotebookNode:
@@ -83,7 +91,8 @@ def _notebook(app: Sphinx, page: str, doctree: nodes.document) -> nbformat.Noteb
         piece for child in doctree.children for piece in _pieces(child, Markdown(address), figure_numbers)
     )
     shown = {node["cell_index"] for node in doctree.findall(nodes.container) if _is_cell(node)}
-    cells = _cells(pieces, code, sorted(code.keys() - shown))
+    unseen = [index for index in sorted(code.keys() - shown) if not _only_feeds_a_figure(index, metadata)]
+    cells = _cells(pieces, code, unseen)
     inputs = {path for pattern in metadata.get("inputs", {}) for path in Path(app.srcdir).glob(pattern)}
     files = sorted(path for path in inputs if path.is_file() and path.suffix != ".md")
     for cell in cells:
@@ -93,10 +102,11 @@ def _notebook(app: Sphinx, page: str, doctree: nodes.document) -> nbformat.Noteb
             if cell.cell_type == "code" and path.parent == (app.srcdir / page).parent:
                 cell.source = cell.source.replace(f'"{path.name}"', f'"book_data/{path.name}"')
     book = f"[{app.config.project}]({address})" if address else app.config.project
-    first = [new_markdown_cell(INTRODUCTION.format(book=book))]
+    title, _, opening = cells[0].source.partition("\n\n")
+    cells[0].source = "\n\n".join([title, INTRODUCTION.format(book=book), opening]).strip()
     if code:
-        first.append(new_code_cell(UNPACKING.format(packed=_packed(files)), metadata=FOLDED))
-    notebook = new_notebook(cells=first + cells)
+        cells.insert(1, new_code_cell(UNPACKING.format(packed=_packed(files)), metadata=FOLDED))
+    notebook = new_notebook(cells=cells)
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
@@ -108,7 +118,7 @@ def _save_notebook(
 ) -> None:
     if doctree is None or "notebook_download" in context:
         return
-    if page.startswith("book/ch") or app.env.metadata[page].get("code_cells"):
+    if is_lesson(page) or app.env.metadata[page].get("code_cells"):
         context["notebook_download"] = f"{page}.ipynb"
         target = app.outdir / f"{page}.ipynb"
         target.parent.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ from sphinx.util.parallel import make_chunks
 
 from autograder.run.job import usable_cores
 
-from . import freshness, shell
+from . import freshness, narrow_figures, shell
 
 CAN_FORK = sys.platform == "linux"
 HYPHEN_AS_MINUS = re.compile(r"(?<![\w)%])-(?=\d)")
@@ -60,6 +60,8 @@ class PageClient(NotebookClientBase):
 
     def code_cell_outputs(self, cell_index: int) -> tuple[int | None, list[nbformat.NotebookNode]]:
         reply = self._ask("cell", self.notebook.cells[cell_index].source, self.cell_line(cell_index))
+        for wide, narrow in reply.narrow_figures.items():
+            narrow_figures.keep(Path(self.env.doctreedir), wide, narrow)
         for output in reply.outputs:
             for kind, content in output.get("data", {}).items():
                 if isinstance(content, bytes):

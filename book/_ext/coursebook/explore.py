@@ -32,6 +32,7 @@ class Explore(SphinxDirective):
         widget = element(f"explore-{name}", "explore-widget")
         if "data" in self.options:
             widget["html"]["data-values"] = execution.evaluate(self.env, self.options["data"], self.lineno)
+            self.env.metadata[self.env.docname].setdefault("explorable_data", []).append(self.options["data"])
         figure = element(
             "figure",
             "explore-figure",

@@ -46,7 +46,6 @@ def _all_pages_if_outline_changed(app: Sphinx, env: BuildEnvironment) -> list[st
         [dict(targets[kind]) for kind in ("labels", "anonlabels", "objects")],
         {key.key for citation in env.domaindata["cite"]["citation_refs"] for key in citation.targets},
         _digest(Path(app.srcdir), "book/reference/bib/*.bib"),
-        {name for name, metadata in env.metadata.items() if metadata.get("has_slides")},
     )
     if outline == getattr(env, "book_outline", None):
         return [

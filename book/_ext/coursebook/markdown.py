@@ -34,6 +34,8 @@ class Markdown:
                 return ""
             case Html() if "hidden" in node["html"] or node["tag"] == "figcaption":
                 return ""
+            case Html() if "language-tabs" in node["classes"]:
+                return ""
             case Html() if "selfcheck" in node["classes"]:
                 return self._selfcheck(node)
             case Html() if "explore-figure" in node["classes"]:
@@ -56,7 +58,7 @@ class Markdown:
             case nodes.tgroup():
                 return self._table(node)
             case nodes.raw():
-                return node.astext()
+                return self.inline(node)
             case nodes.TextElement():
                 return self.inlines(node)
             case nodes.image():
@@ -81,7 +83,8 @@ class Markdown:
             case nodes.image():
                 return f"*{escape(node.get('alt', ''))}*"
             case nodes.raw():
-                return node.astext() if node["format"] == "html" else ""
+                is_icon = node.astext().startswith("<svg")
+                return node.astext() if node["format"] == "html" and not is_icon else ""
             case nodes.reference():
                 target = urljoin(self.address, node.get("refuri") or f"#{node.get('refid', '')}")
                 return f"[{self.inlines(node)}](<{target}>)" if "://" in target else self.inlines(node)

@@ -1,5 +1,6 @@
 """The IPython shell that runs one page, in a process of its own."""
 
+import copy
 import io
 import os
 import sys
@@ -12,7 +13,10 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.interactiveshell import InteractiveShell
+from IPython.core.pylabtools import retina_figure
 from traitlets.config import Config
+
+from .narrow_figures import narrow_version
 
 
 @dataclass
@@ -20,6 +24,7 @@ class Reply:
     """What a cell or an expression produced, and the book's files that it opened."""
 
     outputs: list[dict[str, Any]] = field(default_factory=list)
+    narrow_figures: dict[bytes, bytes] = field(default_factory=dict)  # By the PNG of the wide one.
     text: str = ""
     error: str = ""
     opened: set[Path] = field(default_factory=set)
@@ -70,6 +75,17 @@ class PageShell(InteractiveShell):
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.reply.error = self.InteractiveTB.stb2text(stb)
 
+    def draw(self, figure: Any) -> Any:
+        """The figure as a sharp PNG. A version for phones is drawn from a copy, as a cell may show it again."""
+        from matplotlib import pyplot
+
+        drawn = retina_figure(figure)
+        duplicate = copy.deepcopy(figure)
+        if drawn and (narrow := narrow_version(duplicate)):
+            self.reply.narrow_figures[drawn[0]] = narrow
+        pyplot.close(duplicate)
+        return drawn
+
     def answer(self, kind: str, code: str) -> Reply:
         self.reply = Reply()
         if kind == "cell":
@@ -93,7 +109,7 @@ def warm_up() -> None:
 
 def serve(pipe: Connection, page: Path, book: Path, profile: Path) -> None:
     """Answer `(kind, code)` requests until the process is ended."""
-    from matplotlib_inline.backend_inline import set_matplotlib_formats
+    from matplotlib.figure import Figure
     from threadpoolctl import threadpool_limits
 
     warm_up()
@@ -109,7 +125,8 @@ def serve(pipe: Connection, page: Path, book: Path, profile: Path) -> None:
         colors="nocolor",
     )
     shell.enable_matplotlib("inline")
-    set_matplotlib_formats("retina")
+    formatters: Any = shell.display_formatter
+    formatters.formatters["image/png"].for_type(Figure, shell.draw)
     sys.stdout, sys.stderr = _Stream(shell, "stdout"), _Stream(shell, "stderr")
 
     def note_opened(event: str, arguments: tuple[Any, ...]) -> None:

@@ -7,7 +7,16 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
-UNUSED_FILES = ("scripts/fontawesome.js*", "scripts/*.map", "styles/*.map", "vendor", "locales", "*.html")
+UNUSED_FILES = (
+    "searchtools.js",
+    "language_data.js",
+    "scripts/fontawesome.js*",
+    "scripts/*.map",
+    "styles/*.map",
+    "vendor",
+    "locales",
+    "*.html",
+)
 REPAIRS = (
     # As attributes, an image's size reserves its space and still lets it shrink in proportion.
     (r'style="width: (\d+)px; height: (\d+)px;"', r'width="\1" height="\2" loading="lazy"'),

@@ -29,7 +29,6 @@ class Coverage extends Explorable {
     });
     this.button("Run 1 study", () => this.run(1));
     this.button("Run 100 studies", () => this.run(100));
-    this.button("Start again", restart);
     restart();
   }
 

@@ -1,5 +1,5 @@
 // The frame that every explorable figure shares: plot, controls, live numbers and a sentence.
-// A subclass adds its parts once in build(), and draws from this.state in draw().
+// A subclass adds its parts and sets all its state in build(), which Reset runs again. It draws in draw().
 
 import { fixed, html, svg } from "./dom.js";
 import { Plot } from "./plot.js";
@@ -11,19 +11,33 @@ export class Explorable extends HTMLElement {
   #plots = [];
   #refreshers = [];
   #readouts = new Map();
+  #sizes = new ResizeObserver(() => this.update());
 
   connectedCallback() {
     if (this.stage) return;
+    this.classList.add("explorable");
+    this.#start();
+  }
+
+  #start() {
+    this.state = {};
+    this.#plots = [];
+    this.#refreshers = [];
+    this.#readouts.clear();
     this.stage = html("div");
     this.controls = html("div", { class: "explore-controls" });
     this.buttons = html("div", { class: "explore-buttons" });
     this.numbers = html("dl", { class: "explore-numbers" });
     this.sentence = html("p", { class: "explore-sentence", role: "status" });
-    this.classList.add("explorable");
     this.replaceChildren(this.stage, this.controls, this.buttons, this.numbers, this.sentence);
     this.build();
+    this.button("Reset", () => {
+      this.#start();
+      this.buttons.lastChild.focus();
+    });
     this.update();
-    new ResizeObserver(() => this.update()).observe(this.stage);
+    this.#sizes.disconnect();
+    this.#sizes.observe(this.stage);
   }
 
   update() {

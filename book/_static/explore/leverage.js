@@ -5,6 +5,7 @@ import { Explorable } from "./explorable.js";
 import { balancedNoise, ols, randomSource, series } from "./stats.js";
 
 const OTHERS = 19;
+const NOTICEABLE_TILT = 0.15;
 const PLACES = {
   "Typical patient": { x: 50, y: 118 },
   "Unusual pressure": { x: 48, y: 165 },
@@ -12,11 +13,15 @@ const PLACES = {
   "Unusual in both": { x: 90, y: 95 },
 };
 
-function verdict(highLeverage, outlying, distance) {
-  if (distance > 1) return "Influential: this one patient moves the fitted line a long way.";
-  if (highLeverage && distance > 0.5) return "High leverage and off the trend: this patient is starting to steer the line.";
+// The words follow what the reader sees: the change in the slope, then the reason for it.
+function verdict({ highLeverage, outlying, distance, slope, slopeWithout }) {
+  const change = `The slope goes from ${fixed(slopeWithout)} to ${fixed(slope)}.`;
+  const tilts = Math.abs(slope / slopeWithout - 1) > NOTICEABLE_TILT;
+  if (distance > 1) return `Influential: this one patient moves the fitted line a long way. ${change}`;
+  if (tilts && highLeverage) return `High leverage and off the trend: this patient tilts the line. ${change}`;
+  if (tilts) return `The leverage is not high, but the residual is large enough to tilt the line. ${change}`;
   if (highLeverage) return "High leverage, but near enough to the trend of the others to have little influence.";
-  if (outlying) return "A large residual without much leverage: the line shifts, but has little reason to tilt.";
+  if (outlying) return "A large residual without much leverage: the line shifts, but its slope changes little.";
   return "Neither the leverage nor the residual is large, so the line hardly depends on this patient.";
 }
 
@@ -57,7 +62,8 @@ class Leverage extends Explorable {
     this.show("residual", "Standardised residual", residual);
     this.show("cooks", "Cook's distance", distance);
     this.show("slope", `Slope (${fixed(without.coefficients[1])} without)`, all.coefficients[1]);
-    this.say(verdict(leverage > 2 * average, Math.abs(residual) > 2, distance));
+    const slopes = { slope: all.coefficients[1], slopeWithout: without.coefficients[1] };
+    this.say(verdict({ highLeverage: leverage > 2 * average, outlying: Math.abs(residual) > 2, distance, ...slopes }));
   }
 }
 

@@ -51,8 +51,8 @@ function report(form, result = "", message = "", why = null) {
   form.querySelector(".selfcheck-feedback").replaceChildren(message, reason);
 }
 
-/** Make a question answerable. With `remembers` false it starts blank, as a lecturer wants it. */
-export function startSelfCheck(form, { remembers = true } = {}) {
+/** Make a question answerable. Unless it `startsBlank`, it shows the answer that was last given. */
+export function startSelfCheck(form, { remembers = true, startsBlank = !remembers } = {}) {
   const id = form.querySelector(".selfcheck-question").id;
   const field = form.querySelector("[data-units]");
   const radios = [...form.querySelectorAll("[type=radio]")];
@@ -68,7 +68,7 @@ export function startSelfCheck(form, { remembers = true } = {}) {
     const given = field ? field.value : radios.findIndex((radio) => radio.checked);
     if (remembers && result !== "unread") saveAnswer(id, given, result);
   });
-  const saved = remembers && savedAnswers()[id];
+  const saved = !startsBlank && savedAnswers()[id];
   if (!saved) return;
   if (field) field.value = saved.given;
   else radios[saved.given].checked = true;

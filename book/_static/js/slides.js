@@ -1,28 +1,38 @@
 // Shows one slide at a time. The address holds the slide's number, so a link or a reload returns to it.
 
-import { watchScrollers } from "./scrolling.js";
 import { startSelfCheck } from "./selfcheck.js";
 
 const slides = [...document.querySelectorAll(".slide")];
+const parts = document.querySelector(".slide-controls select");
 const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
+const CONTROLS_HEIGHT = 44;
 const SMALLEST_SCALE = 0.5;
 // Controls that use the arrow keys themselves.
-const STEERED = "input, .explore-handle";
+const STEERED = "input, select, .explore-handle";
 let current = 0;
 let usesPointer = false;
 
 // On a projector nobody can scroll, so a full slide shrinks until it fits.
 function fit(slide) {
+  const body = slide.querySelector(".slide-body") ?? slide;
   for (let scale = 1; scale >= SMALLEST_SCALE; scale -= 0.05) {
     slide.style.setProperty("--scale", scale);
-    if (slide.scrollHeight <= slide.clientHeight + 1 && slide.scrollWidth <= slide.clientWidth + 1) break;
+    if (slide.scrollHeight <= slide.clientHeight + 1 && body.scrollWidth <= body.clientWidth + 1) break;
   }
+}
+
+function fillScreen() {
+  const controls = document.fullscreenElement ? 0 : CONTROLS_HEIGHT;
+  const { offsetWidth, offsetHeight } = slides[0];
+  document.body.style.setProperty("--controls", `${controls}px`);
+  document.body.style.setProperty("--zoom", Math.min(innerWidth / offsetWidth, (innerHeight - controls) / offsetHeight));
 }
 
 function show(index) {
   current = Math.max(0, Math.min(slides.length - 1, index));
   slides.forEach((slide, position) => slide.classList.toggle("current", position === current));
   document.querySelector(".slide-controls output").textContent = `${current + 1} / ${slides.length}`;
+  parts.value = slides.findLastIndex((slide, position) => position <= current && slide.matches(".slide-divider"));
   history.replaceState(null, "", `#${slides[current].id}`);
   fit(slides[current]);
 }
@@ -58,8 +68,18 @@ for (const button of document.querySelectorAll("[data-step]")) {
   button.addEventListener("click", () => show(current + Number(button.dataset.step)));
 }
 for (const form of document.querySelectorAll(".selfcheck")) startSelfCheck(form, { remembers: false });
-for (const name of ["resize", "load", "submit"]) addEventListener(name, () => fit(slides[current]));
+for (const divider of document.querySelectorAll(".slide-divider")) {
+  parts.append(new Option(divider.querySelector("h1, h2").textContent, slides.indexOf(divider)));
+}
+parts.addEventListener("change", () => show(Number(parts.value)));
+for (const image of document.querySelectorAll(".slide-figure img")) {
+  image.loading = "eager";
+  image.closest(".slide-body").classList.toggle("wide-figure", image.getAttribute("width") > 1.95 * image.getAttribute("height"));
+}
+for (const name of ["load", "submit", "toggle"]) addEventListener(name, () => fit(slides[current]), true);
+for (const name of ["resize", "fullscreenchange"]) addEventListener(name, fillScreen);
+addEventListener("beforeprint", () => slides.forEach(fit));
 addEventListener("hashchange", showAddressed);
 document.body.classList.add("presenting");
-watchScrollers(document);
+fillScreen();
 showAddressed();
