@@ -3,13 +3,14 @@
 from autograder.exercise.data import Given, Sampled, Simulated
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.diagnostics import Diagnostics
-from autograder.exercise.models.fitting import around, least_squares
+from autograder.exercise.models.fitting import around, least_squares, log_link, sandwich
 from autograder.exercise.models.fitting import logistic as logistic_fit
 from autograder.exercise.models.linear import Linear
-from autograder.exercise.models.logistic import Logistic
-from autograder.exercise.models.risks import Risks, log_link
-from autograder.exercise.models.robust import Robust, robust_logistic, sandwich
+from autograder.exercise.models.logistic import Logistic, robust_logistic
+from autograder.exercise.models.risks import Risks
+from autograder.exercise.models.robust import Robust
 from autograder.exercise.question import Question, choice, interval, number, row
+from autograder.exercise.steps import step
 from autograder.plots import checks as plot
 
 __all__ = [
@@ -34,4 +35,5 @@ __all__ = [
     "robust_logistic",
     "row",
     "sandwich",
+    "step",
 ]

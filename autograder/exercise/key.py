@@ -5,7 +5,7 @@ import io
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +21,7 @@ from autograder.exercise.data import (
     drawing_code,
     run_data_code,
 )
+from autograder.exercise.paper import Paper
 from autograder.exercise.question import Question
 from autograder.plots.findings import PlotCheck
 
@@ -40,6 +41,8 @@ class Key:
             )
         self.source: Simulated | Sampled = names["DATA"]
         self.given: dict[str, Given] = names.get("GIVEN", {})
+        self.follow_through = bool(names.get("FOLLOW_THROUGH", True))
+        self.option_texts: dict[str, dict[str, str]] = {}
         self._questions = names["questions"]
         self._plots = names.get("plots")
         self._teaching_point = names.get("teaching_point")
@@ -65,16 +68,17 @@ class Key:
             names = run_data_code(code, rng=rng, everyone=self.table)
         return {name: names[name] for name in (*self.source.tables, *self.given)}
 
-    def questions(self, variables: Variables) -> dict[str, Question]:
+    def questions(self, variables: Variables) -> Paper:
         with self.blamed():
-            questions = _call(self._questions, variables)
+            questions = Paper(partial(_call, self._questions), variables)
             for name, question in questions.items():
                 if not isinstance(question, Question):
                     raise TypeError(f"{name} is not a question; wrap a plain value in number(label, value)")
                 value = question.right[0].value
                 if not isinstance(value, str) and not np.isfinite(value).all():
                     raise ValueError(f"the right value of {name} is {value}")
-        return dict(questions)
+        questions.follow_through, questions.option_texts = self.follow_through, self.option_texts
+        return questions
 
     def plots(self, variables: Variables) -> dict[str, dict[str, PlotCheck]]:
         """For each plot that the key describes, its checks by name."""
@@ -104,4 +108,9 @@ class Key:
 
 
 def _call(function: Callable[..., Any], variables: Variables) -> Any:
-    return function(**{name: variables[name] for name in inspect.signature(function).parameters})
+    return function(**{name: variables[name] for name in _parameters(function)})
+
+
+@cache
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    return list(inspect.signature(function).parameters)

@@ -9,15 +9,16 @@ from pathlib import Path
 from autograder.content import content_root
 from autograder.errors import UserError
 from autograder.exercise import r_code, solution_regions
-from autograder.exercise.blocks import Block, Code, Written
+from autograder.exercise.blocks import Block, Code, Text, Written
 from autograder.exercise.data import Sampled
 from autograder.exercise.key import Key, Variables
-from autograder.exercise.question import Question
+from autograder.exercise.paper import Paper
 from autograder.exercise.source import read_source
 from autograder.plots import checks as plot
 from autograder.plots.findings import PlotCheck
 
 FILES = ("notebook.md", "key.py")
+_OPTION = re.compile(r"^[-*] \*\*\(?(\w)[.)]\*\* (.+(?:\n +\S.*)*)", re.M)
 RESERVED_NAMES = {"setup", "data", "ready", "check", "progress", "student_id", "rng", "everyone"}
 
 
@@ -28,7 +29,7 @@ class Exercise:
     folder: Path
     blocks: list[Block]
     key: Key
-    practice_questions: dict[str, Question]
+    practice_questions: Paper
 
     @property
     def has_r(self) -> bool:
@@ -72,6 +73,7 @@ def load_exercise(folder: Path) -> Exercise:
     exercise = Exercise(folder.name, title, folder, blocks, key, key.questions(key.draw()))
     if fault := _disagreement(exercise):
         raise UserError(f"{folder / 'notebook.md'}: {fault}.", "Make the notebook and key.py agree.")
+    key.option_texts.update(_option_texts(exercise))
     return exercise
 
 
@@ -83,6 +85,20 @@ def copy_exercise(folder: Path, target: Path) -> None:
         shutil.copyfile(source.path(folder), target / source.file)
     for name in reversed(FILES):  # notebook.md marks a folder as an exercise, so it comes last.
         shutil.copyfile(folder / name, target / name)
+
+
+def _option_texts(exercise: Exercise) -> dict[str, dict[str, str]]:
+    """Each choice takes the nearest list above it whose items start like `- **a.**`."""
+    texts: dict[str, dict[str, str]] = {}
+    listed: dict[str, str] = {}
+    for block in exercise.blocks:
+        if isinstance(block, Text) and (items := _OPTION.findall(block.text)):
+            listed = {option: " ".join(text.split()) for option, text in items}
+        for name in exercise.answers_in(block) if isinstance(block, Code) else ():
+            options = exercise.practice_questions[name].options
+            if options and set(options) <= set(listed):
+                texts[name] = listed
+    return texts
 
 
 def _disagreement(exercise: Exercise) -> str:

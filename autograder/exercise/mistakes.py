@@ -14,8 +14,8 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch3/logistic",
     ),
     "1 + β": (
-        "This is 1 plus the coefficient, which only approximates the odds ratio. Use np.exp.",
-        "ch3/logistic",
+        "This is 1 plus the coefficient, which only approximates the ratio. Use np.exp.",
+        "",
     ),
     "inverted OR": (
         "This odds ratio is upside down. Check which outcome is coded 1 and which group is the reference.",
@@ -132,7 +132,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch3/simple-linear",
     ),
     "rounded too early": (
-        "This raises a rounded odds ratio to a power, which magnifies the rounding. "
+        "This raises a rounded ratio to a power, which magnifies the rounding. "
         "Multiply the unrounded coefficient by the size of the step, then take np.exp.",
         "ch3/logistic",
     ),
@@ -196,11 +196,64 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch5/standardisation",
     ),
     "negative NNT": ("This is a number of patients, so leave out the minus sign.", "ch5/standardisation"),
+    "inverted ratio": ("This ratio is upside down. Check which group is the reference.", ""),
+    "ratio for coefficient": (
+        "This is the ratio. The question asks for the coefficient, on the log scale.",
+        "",
+    ),
+    "ratio multiplied by the step": (
+        "Ratios multiply from step to step; they do not add. "
+        "Multiply the coefficient by the size of the step first, then take np.exp.",
+        "",
+    ),
+    "ratio ± 1.96·SE": (
+        "This interval is symmetric around the ratio. "
+        "Build it around the coefficient, then take np.exp of both ends.",
+        "",
+    ),
+    "percentage for ratio": (
+        "This is a percentage difference. Give the ratio, which is 1 when there is no difference.",
+        "",
+    ),
+    "sign reversed": ("The sign is reversed. Subtract in the order that the task gives.", ""),
+    "estimate for standard error": ("This is the estimate. Standard errors are in bse.", ""),
+    "coefficient for p-value": ("This is the coefficient. P-values are in pvalues.", ""),
+    "wrong degrees of freedom": (
+        "This uses the wrong degrees of freedom. A test has one for each coefficient that it tests, and "
+        "t has the number of rows minus the number of coefficients.",
+        "ch3/model-fit",
+    ),
+    "deviance not doubled": (
+        "The likelihood-ratio statistic is twice the difference between the two log-likelihoods.",
+        "ch3/model-fit",
+    ),
+    "99% interval": ("This is a 99% interval. For 95%, alpha is 0.05.", "ch1/uncertainty"),
+    "another patient": ("This is for another patient. Check each value that you gave the model.", ""),
     "rows counted from 1": ("This counts rows from 1. Python labels the first row 0.", "ch1/python"),
 }
+
+
+# Mistakes that are one slip, seen in different questions. It is charged once.
+REVERSED, NOT_EXPONENTIATED = "comparison reversed", "not exponentiated"
+SLIPS = {
+    REVERSED: (
+        *("inverted OR", "inverted ratio", "inverted risk ratio", "probability of no event"),
+        *("sign reversed", "exposure levels swapped"),
+    ),
+    NOT_EXPONENTIATED: ("log-odds for OR", "coefficient for ratio", "interval on the log scale"),
+    "ratio multiplied by the step": ("OR multiplied by the step",),
+    "intervals swapped": ("mean interval for prediction interval", "prediction interval for mean interval"),
+}
+_SLIP_OF = {name: slip for slip, names in SLIPS.items() for name in names}
+# These answer another question than the one asked, so they lose marks every time.
+MISSING_THE_POINT = {"simulated parameter", "crude for standardised"}
+
+
+def slip_of(name: str) -> str:
+    return _SLIP_OF.get(name, name)
 
 
 def mistake(name: str, value: Any, printed: int | None = None, tolerance: float | None = None) -> Known:
     """The catalogue's mistake `name`, which on this data set gives `value`."""
     message, lesson = CATALOGUE[name]
-    return Known(name, value, printed, message, lesson, tolerance)
+    return Known(name, value, printed, message, lesson, tolerance, misses_point=name in MISSING_THE_POINT)

@@ -1,22 +1,30 @@
 """A question on one data set: its right values, and the wrong ones that have a known cause."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
+
+import numpy as np
+
+from autograder.exercise.steps import Step
 
 Kind = Literal["number", "interval", "choice", "row"]
 Value = tuple[float, ...] | str
 
 TOLERANCE = 5e-4
+USUAL = "the usual method"
+ANOTHER_METHOD = "another method"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Known:
     """An answer that the key foresees, right or wrong.
 
-    `source` is the value, or a function giving it, so that costly ones are computed only when needed.
-    `printed` is the number of decimals to which `summary()` shows it.
+    `source` is the value, or a function of some of `inputs`, which is called only when needed. `printed` is
+    the number of decimals to which it is usually shown. On a right answer, `message` is a remark.
+    Mistakes with the same `slip` are charged once, unless they miss the point of the question, and so
+    are the slips that one `leads_to`.
     """
 
     name: str
@@ -25,19 +33,27 @@ class Known:
     message: str = ""
     lesson: str = ""
     tolerance: float | None = None
+    inputs: Mapping[str, Any] | None = None
+    slip: str = ""
+    misses_point: bool = False
+    leads_to: tuple[str, ...] = ()
+
+    @cached_property
+    def step(self) -> Step:
+        return Step(self.source, self.inputs, self.printed)
 
     @cached_property
     def value(self) -> Value:
-        value = self.source() if callable(self.source) else self.source
-        if isinstance(value, str):
-            return value
-        ends = value if getattr(value, "ndim", isinstance(value, list | tuple)) else [value]
-        return tuple(sorted(float(end) for end in ends))
+        value = self.step.value
+        return value if isinstance(value, str) else tuple(sorted(np.ravel(value).tolist()))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Question:
-    """Each method returns a changed copy, so that a key can chain them."""
+    """Each method returns a changed copy, so that a key can chain them.
+
+    `rule` gives a choice's right options from its inputs. `unnamed` are mistakes that make no sense here.
+    """
 
     kind: Kind
     label: str
@@ -47,6 +63,15 @@ class Question:
     points: float = 1
     tolerance: float = TOLERANCE
     margin: float = 0
+    printed: int | None = None
+    inputs: Mapping[str, Any] = field(default_factory=dict)
+    rule: Step | None = None
+    unnamed: tuple[str, ...] = ()
+
+    @property
+    def value(self) -> Any:
+        """The usual right value: a number, an array of two, or an option."""
+        return self.right[0].step.value
 
     @property
     def options(self) -> list[str]:
@@ -60,64 +85,144 @@ class Question:
         """Every page that feedback on this question may point to."""
         return {self.lesson, *(known.lesson for known in self.mistakes)} - {""}
 
-    def also(self, method: str, value: Any | Callable[[], Any], printed: int | None = None) -> "Question":
-        """Accept the result of another legitimate method."""
-        return replace(self, right=(*self.right, Known(method, value, printed)))
+    def also(
+        self, method: str, value: Any, printed: int | None = None, *, remark: str = "", **inputs: Any
+    ) -> "Question":
+        """Accept another legitimate method. Its formula may use the question's inputs, and `inputs`."""
+        known = Known(
+            method, value, printed, remark, inputs={**self.inputs, **inputs} if inputs else self.inputs
+        )
+        return self._but(right=(*self.right, known))
 
-    def mistake(self, name: str, value: Any, message: str, lesson: str = "") -> "Question":
+    def only(self, *methods: str) -> "Question":
+        """Require the methods whose names contain these words. The others become a named mistake."""
+        kept = [known for known in self.right if any(word.lower() in known.name.lower() for word in methods)]
+        if not kept:
+            names = "; ".join(dict.fromkeys(known.name for known in self.right))
+            raise ValueError(f"{self.label} has no method named {' or '.join(methods)}; it has: {names}")
+        message = "This comes from another method ({}). Use the one that the task asks for."
+        others = [
+            replace(known, name=ANOTHER_METHOD, message=message.format(known.name))
+            for known in self.right
+            if known not in kept
+        ]
+        return self._but(right=tuple(kept), mistakes=(*self.mistakes, *others))
+
+    def mistake(
+        self,
+        name: str,
+        value: Any,
+        message: str,
+        lesson: str = "",
+        *,
+        same_as: str = "",
+        misses_point: bool = False,
+    ) -> "Question":
         """Name a mistake of the key's own. The message must not give the right value away."""
-        return self.expecting(Known(name, value, message=message, lesson=lesson))
+        known = Known(name, value, None, message, lesson, None, self.inputs, same_as, misses_point)
+        return self._but(mistakes=(*self.mistakes, known))
 
     def expecting(self, *mistakes: Known) -> "Question":
-        """Add mistakes from the catalogue."""
-        return replace(self, mistakes=self.mistakes + mistakes)
+        """Add mistakes from the catalogue. Their formulas may use the question's inputs."""
+        for known in mistakes:
+            known.inputs = known.inputs or self.inputs
+        return self._but(mistakes=self.mistakes + mistakes)
 
     def without(self, *names: str) -> "Question":
-        """Drop mistakes that make no sense for this question."""
-        if unknown := set(names) - {known.name for known in self.mistakes}:
-            raise ValueError(f"{self.label} has no mistake named {', '.join(sorted(unknown))}")
-        return replace(self, mistakes=tuple(known for known in self.mistakes if known.name not in names))
+        """Never name these mistakes for this question."""
+        kept = tuple(known for known in self.mistakes if known.name not in names)
+        return self._but(mistakes=kept, unnamed=self.unnamed + names)
+
+    def leads_to(self, option: str, *slips: str) -> "Question":
+        """A student who loses marks for this option is not charged again for acting on it."""
+        return self._but(
+            mistakes=tuple(
+                replace(known, leads_to=slips) if known.source == option else known for known in self.mistakes
+            )
+        )
 
     def worth(self, points: float) -> "Question":
-        return replace(self, points=points)
+        return self._but(points=points)
 
     def within(self, relative: float = TOLERANCE, *, absolute: float = 0) -> "Question":
         """Set another tolerance, as an answer that rests on random resampling needs."""
-        return replace(self, tolerance=relative, margin=absolute)
+        return self._but(tolerance=relative, margin=absolute)
 
     def taught_in(self, lesson: str) -> "Question":
-        return replace(self, lesson=lesson)
+        return self._but(lesson=lesson)
 
-    def labelled(self, label: str) -> "Question":
-        return replace(self, label=label)
+    def labelled(self, label: str, lesson: str = "") -> "Question":
+        return self._but(label=label, lesson=lesson or self.lesson)
+
+    def _but(self, **changes: Any) -> "Question":
+        """Several times as quick as `replace`, and a key calls it a hundred times for each student."""
+        copy = object.__new__(Question)
+        vars(copy).update(vars(self), **changes)
+        return copy
 
 
-def number(label: str, value: Any, *, lesson: str = "", printed: int | None = None) -> Question:
-    """Ask for one number."""
-    return Question("number", label, (Known("the usual method", value, printed),), lesson=lesson)
+def ask(
+    kind: Kind,
+    label: str,
+    value: Any,
+    lesson: str,
+    printed: int | None,
+    method: str,
+    inputs: Mapping[str, Any],
+) -> Question:
+    usual = Known(method, value, printed, inputs=inputs)
+    return Question(kind, label, (usual,), lesson=lesson, printed=printed, inputs=inputs)
 
 
-def interval(label: str, ends: Any, *, lesson: str = "", printed: int | None = None) -> Question:
+def number(
+    label: str,
+    value: Any,
+    *,
+    lesson: str = "",
+    printed: int | None = None,
+    method: str = USUAL,
+    **inputs: Any,
+) -> Question:
+    """Ask for one number: a value, or a function of the named `inputs`."""
+    return ask("number", label, value, lesson, printed, method, inputs)
+
+
+def interval(
+    label: str, ends: Any, *, lesson: str = "", printed: int | None = None, method: str = USUAL, **inputs: Any
+) -> Question:
     """Ask for the two ends of an interval."""
-    return replace(number(label, ends, lesson=lesson, printed=printed), kind="interval")
+    return ask("interval", label, ends, lesson, printed, method, inputs)
 
 
-def row(label: str, value: Any, *, lesson: str = "") -> Question:
+def row(label: str, value: Any, *, lesson: str = "", **inputs: Any) -> Question:
     """Ask for a whole number, such as a row or a count, which has to be exact."""
-    return replace(number(label, value, lesson=lesson), kind="row")
+    return ask("row", label, value, lesson, None, USUAL, inputs)
 
 
-def choice(label: str, right: str | set[str], why_not: dict[str, str], *, lesson: str = "") -> Question:
-    """Ask for one option. `right` holds two in a borderline case; `why_not` explains each wrong one."""
-    accepted = sorted({right} if isinstance(right, str) else right)
+def choice(label: str, right: Any, why_not: dict[str, str], *, lesson: str = "", **inputs: Any) -> Question:
+    """Ask for one option. `right` is an option, a set in a borderline case, or a function of `inputs` giving either.
+
+    `why_not` explains each option that can be wrong.
+    """
+    rule = Step(right if callable(right) or isinstance(right, str) else set(right), inputs)
+    accepted = options_of(rule)
     return Question(
         "choice",
         label,
-        tuple(Known(f"option {option}", option) for option in accepted),
+        tuple(Known(f"option {option}", option) for option in accepted or [""]),
         tuple(
-            Known(f"chose {option}", option, message=message)
+            Known(f"chose {option}", option, message=message, misses_point=True)
             for option, message in why_not.items()
             if option not in accepted
         ),
         lesson=lesson,
+        inputs=inputs,
+        rule=rule,
     )
+
+
+def options_of(rule: Step) -> list[str]:
+    """No option is right where an input does not exist, as in a model that lacks the term."""
+    if not all(np.isfinite(step.value).all() for step in rule.inputs.values()):
+        return []
+    return sorted({rule.value} if isinstance(rule.value, str) else rule.value)

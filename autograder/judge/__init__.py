@@ -1,1 +1,1 @@
-"""Pure comparison of answers with questions. Practice notebooks carry these modules too."""
+"""Pure comparison of answers with questions. Notebooks carry `forms` and `lookup` too."""

@@ -10,14 +10,23 @@ WANTED = {
     "row": "one whole number",
 }
 _OPTION_WITH_TEXT = re.compile(r"\(?(\w)[).:](\s.*)?", re.S)
+_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?\s*%?"
+_UNIT = r"(?:\s+[^\W\d][^\d]*)?"
+_ONE = re.compile(rf"({_NUMBER}){_UNIT}", re.I)
+_TWO = re.compile(
+    rf"(?:95\s*%\s*ci[\s:,=]*)?[(\[]?\s*({_NUMBER})\s*(?:to|[-–—,;])\s*({_NUMBER})\s*[)\]]?{_UNIT}", re.I
+)
+_TINY = re.compile(r"p?\s*<\s*0?\.000*1", re.I)  # As papers give a very small p-value.
 
 
 class Malformed(Exception):
     """The answer cannot be compared with anything; the message tells the student why."""
 
 
-def read_answer(answer: Any, kind: str, options: list[str]) -> tuple[float, ...] | str:
-    """The option chosen, or the numbers in rising order."""
+def read_answer(
+    answer: Any, kind: str, options: list[str], in_percent: bool = False
+) -> tuple[float, ...] | str:
+    """The option chosen, or the numbers in rising order. "47%" is 0.47, unless the question is `in_percent`."""
     quoted = ", ".join(f'"{option}"' for option in options)
     wanted = f"one of {quoted}, in quotes" if kind == "choice" else WANTED[kind]
 
@@ -36,7 +45,7 @@ def read_answer(answer: Any, kind: str, options: list[str]) -> tuple[float, ...]
         raise malformed(show(answer))
     items = answer if isinstance(answer, list) else [answer]
     try:
-        values = [float(item.replace("−", "-") if isinstance(item, str) else item) for item in items]
+        values = [value for item in items for value in _numbers(item, kind, in_percent)]
     except (TypeError, ValueError, OverflowError):
         raise malformed(show(answer)) from None
     if len(values) != (2 if kind == "interval" else 1):
@@ -44,6 +53,19 @@ def read_answer(answer: Any, kind: str, options: list[str]) -> tuple[float, ...]
     if not all(map(math.isfinite, values)) or (kind == "row" and not values[0].is_integer()):
         raise malformed(show(answer))
     return tuple(sorted(values))
+
+
+def _numbers(item: Any, kind: str, in_percent: bool) -> list[float]:
+    if not isinstance(item, str):
+        return [float(item)]
+    text = item.replace("−", "-").strip()
+    if _TINY.fullmatch(text):
+        return [0.0]
+    found = (_TWO.fullmatch(text) if kind == "interval" else None) or _ONE.fullmatch(text)
+    if not found:
+        raise ValueError(text)
+    divisor = 100 if any("%" in part for part in found.groups()) and not in_percent else 1
+    return [float(f"{float(part.rstrip('% ')) / divisor:.15g}") for part in found.groups()]
 
 
 def show(value: Any) -> str:

@@ -1,79 +1,145 @@
-"""The judging rule; docs/judging.md explains it."""
+"""The rule for one answer by itself; `work.py` adds what the other answers show. docs/judging.md explains both."""
 
-import math
+from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
+from autograder.exercise.mistakes import slip_of
+from autograder.exercise.models.change import Change
 from autograder.exercise.question import Known, Question, Value
 from autograder.judge.forms import Malformed, read_answer, show
+from autograder.judge.matching import (
+    ends_within,
+    evidence,
+    has_many_figures,
+    is_exactly,
+    is_near,
+    is_precisely,
+)
 from autograder.judge.verdict import Status, Verdict
 
-SIGNIFICANT_FIGURES = 3
-TOO_FEW_DIGITS = "too few digits"
+TOO_FEW_DIGITS, ONE_END_WRONG = "too few digits", "one end wrong"
+ROUNDED_TOO_FAR = "This is rounded too far to be told from a wrong answer. Keep three significant figures."
+ONE_END = "One end of the interval is right and the other is not."
+UNEXPLAINED = "This is not the right value, nor one of the usual slips. Check each step again."
+# The evidence, in digits, that naming a slip needs. Far more models are tried than mistakes are listed.
+ENOUGH_FOR_LISTED, ENOUGH_FOR_MODEL = 1.2, 2.3
+NEARBY = 0.1
+
+
+@dataclass(frozen=True)
+class Lead:
+    """A slip that would give the answer. `change` is the student's analysis, and `shown` says that they recorded it."""
+
+    known: Known
+    digits: float
+    change: Change | None = None
+    shown: bool = False
+
+    @property
+    def slip(self) -> str:
+        return self.change.name if self.change else slip_of(self.known.slip or self.known.name)
+
+    @property
+    def enough(self) -> float:
+        """The evidence that is needed to name it."""
+        return 0 if self.shown else ENOUGH_FOR_MODEL if self.change else ENOUGH_FOR_LISTED
 
 
 def judge(question: Question, answer: Any) -> Verdict:
     """The verdict on one encoded answer."""
-
-    def verdict(status: Status, message: str, mistake: str = "", lesson: str = "") -> Verdict:
-        credit = {"right": 1.0, "partial": 0.5}.get(status, 0.0)
-        given = "" if answer is None else show(answer)
-        expected = show(question.right[0].value)
-        return Verdict(status, credit, message, mistake, lesson or question.lesson, given, expected)
-
     if answer is None:
-        return verdict("missing", "No answer was given.")
+        return verdict_on(question, answer, "missing", "No answer was given.")
     try:
-        value = read_answer(answer, question.kind, question.options)
+        value = read(question, answer)
     except Malformed as malformed:
-        return verdict("malformed", str(malformed))
-    if any(all(_agreement(question, value, right)) for right in question.right):
-        return verdict("right", "Right.")
-    if matches := [wrong for wrong in question.mistakes if all(_agreement(question, value, wrong))]:
-        closest = min(matches, key=lambda wrong: _distance(value, wrong.value))
-        return verdict("wrong", closest.message, closest.name, closest.lesson)
-    if any(all(_agreement(question, value, right, coarse=True)) for right in question.right):
-        message = "This is rounded too far to be told from a wrong answer. Keep three significant figures."
-        return verdict("wrong", message, TOO_FEW_DIGITS)
-    if any(any(_agreement(question, value, right)) for right in question.right):
-        return verdict("partial", "One end of the interval is right and the other is not.", "one end wrong")
-    return verdict("wrong", "This is not the right value, nor one of the usual slips. Check each step again.")
+        return verdict_on(question, answer, "malformed", str(malformed))
+    with np.errstate(all="ignore"):
+        if method := method_of(question, value):
+            return verdict_on(question, answer, "right", f"Right. {method.message}".strip())
+        lead = max(listed_leads(question, value), key=lambda lead: lead.digits, default=None)
+        return refusal(question, answer, lead, sure=lead is not None and lead.digits >= lead.enough)
 
 
-def _agreement(question: Question, value: Value, known: Known, coarse: bool = False) -> list[bool]:
-    """For each number in the answer, whether it is the known one. `coarse` allows any rounding."""
-    target = known.value
-    if isinstance(value, str) or isinstance(target, str) or question.kind == "row":
-        return [value == target]
-    tolerance = known.tolerance or question.tolerance
-    figures = range(1 if coarse else SIGNIFICANT_FIGURES, SIGNIFICANT_FIGURES + 1)
-    return [
-        math.isfinite(true)
-        and (
-            abs(given - true) <= max(tolerance * abs(true), question.margin, 1e-12 * (true == 0))
-            or any(_is_rounded(given, true, decimals_for(true, count)) for count in figures)
-            or any(_is_rounded(given, true, decimals) for decimals in _more_decimals(true, known.printed))
-        )
-        for given, true in zip(value, target, strict=True)
-    ]
+def read(question: Question, answer: Any) -> Value:
+    """A percentage is read as a proportion, unless what is asked for cannot be one."""
+    usual = question.right[0].value
+    in_percent = not isinstance(usual, str) and any(abs(end) > 1 for end in usual)
+    return read_answer(answer, question.kind, question.options, in_percent)
 
 
-def decimals_for(value: float, figures: int) -> int:
-    """The decimal places that show `value` to so many significant figures."""
-    return figures - 1 - math.floor(math.log10(abs(value))) if value else figures
+def method_of(question: Question, value: Value) -> Known | None:
+    """The right answer that this is. One that is only near to it loses to a mistake that it matches precisely."""
+    usual = question.right[0]
+    if is_exactly(value, usual, question):
+        return usual
+    remarked = (known for known in question.right if known.message and is_exactly(value, known, question))
+    if exact := next(remarked, None):
+        return exact
+    mistaken = any(is_precisely(value, known, question) for known in question.mistakes)
+    if not mistaken and is_near(value, usual, question):
+        return usual
+    for known in question.right[1:]:
+        if is_exactly(value, known, question) or (
+            not mistaken and is_near(value, known, question, 10 * NEARBY)
+        ):
+            return known
+    return None
 
 
-def _more_decimals(true: float, printed: int | None) -> list[int]:
-    """What summary() prints and anything finer, and four figures in case a key's tolerance is tighter."""
-    finest = decimals_for(true, SIGNIFICANT_FIGURES + 1)
-    return [finest] if printed is None else [printed, *range(printed + 1, min(finest, 15)), finest]
+def is_beyond_doubt(question: Question, value: Value, method: Known) -> bool:
+    """Whether a right answer could not instead be precisely what another model gives."""
+    if not has_many_figures(value) or is_exactly(value, method, question):
+        return True
+    return any(
+        np.allclose(np.sort(result, axis=None), value, rtol=1e-9, atol=0) for result in method.step.results
+    )
 
 
-def _is_rounded(given: float, true: float, decimals: int) -> bool:
-    """A value that lies halfway may be rounded either way."""
-    unit = 10.0**-decimals
-    on_grid = math.isclose(given, round(given, decimals), rel_tol=1e-7)  # float32 carries seven figures.
-    return on_grid and abs(given - true) <= unit * (0.5 + 1e-4)
+def listed_leads(question: Question, value: Value) -> list[Lead]:
+    """The key's mistakes that give this value, however it was rounded, and rounding too far."""
+    right, whole = question.right[0].value, question.kind in ("choice", "row")
+    leads = []
+    for known in question.mistakes:
+        if is_exactly(value, known, question, fewest=2) or is_near(value, known, question, NEARBY):
+            leads.append(Lead(known, ENOUGH_FOR_MODEL if whole else evidence(value, known.value, right)))
+    for fewest in (2, 1):
+        if not whole and any(is_exactly(value, known, question, fewest) for known in question.right):
+            rounded = Known(TOO_FEW_DIGITS, value, message=ROUNDED_TOO_FAR, misses_point=fewest == 1)
+            return [*leads, Lead(rounded, ENOUGH_FOR_MODEL)]
+    return leads
 
 
-def _distance(value: Value, target: Value) -> float:
-    return 0 if isinstance(value, str) or isinstance(target, str) else math.dist(value, target)
+def refusal(question: Question, answer: Any, lead: Lead | None, *, sure: bool) -> Verdict:
+    """The verdict on a well-formed answer that earns less than full marks."""
+    if lead and sure:
+        return verdict_on(question, answer, "wrong", lead.known.message, lead.known.name, lead.known.lesson)
+    value = read(question, answer)
+    if question.kind == "interval" and not lead and _has_a_right_end(question, value):
+        return verdict_on(question, answer, "partial", ONE_END, ONE_END_WRONG)
+    if lead:
+        return verdict_on(question, answer, "wrong", perhaps(lead.known.name), lesson=lead.known.lesson)
+    return verdict_on(question, answer, "wrong", UNEXPLAINED)
+
+
+def perhaps(name: str) -> str:
+    return f'This is not the right value. The mistake may be "{name}", so check that first.'
+
+
+def _has_a_right_end(question: Question, value: Value) -> bool:
+    """By the usual method, or to many figures by another: among so many methods, one end may agree by chance."""
+    methods = question.right if has_many_figures(value) else question.right[:1]
+    return any(ends_within(value, methods[0], question)) or any(
+        np.isclose(value, known.value, rtol=1e-5, atol=0).any() for known in methods
+    )
+
+
+def verdict_on(
+    question: Question, answer: Any, status: Status, message: str, mistake: str = "", lesson: str = ""
+) -> Verdict:
+    credit = {"right": 1.0, "partial": 0.5}.get(status, 0.0)
+    given = "" if answer is None else show(answer)
+    return Verdict(
+        status, credit, message, mistake, lesson or question.lesson, given, show(question.right[0].value)
+    )

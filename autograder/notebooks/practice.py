@@ -1,14 +1,12 @@
 """The practice notebook: the same data for everyone, hints, and checks that say what is wrong."""
 
-from dataclasses import fields
 from pathlib import Path
-from typing import Any
 
 from autograder.content import content_root
 from autograder.exercise import solution_regions
 from autograder.exercise.lessons import lesson_title, lesson_url
 from autograder.exercise.loading import Exercise, load_exercise, shipped_exercises
-from autograder.exercise.question import Known, Question
+from autograder.judge.table import verdict_table
 from autograder.notebooks import setup_code
 from autograder.notebooks.layout import (
     Notebook,
@@ -50,25 +48,18 @@ def write_practice_notebooks(folder: Path) -> None:
 
 
 def _setup(exercise: Exercise, book_url: str) -> str:
-    questions = exercise.practice_questions
-    taught = {page for question in questions.values() for page in question.lessons}
     with exercise.key.blamed():
+        table = verdict_table(exercise.practice_questions)
+        taught = {row["lesson"] for question in table.values() for row in (question, *question["rows"])} - {
+            ""
+        }
         settings = check_settings(exercise) | {
-            "questions": {name: _plain(question) for name, question in questions.items()},
+            "questions": table,
             "plots": as_json(exercise.plot_checks(exercise.key.draw())),
             "lessons": {page: (lesson_title(page), lesson_url(book_url, page)) for page in sorted(taught)},
         }
     code = setup_code.checks_code("practice_checks", "PracticeChecks", settings, ["check", "progress"])
     return setup_code.setup_cell(code, exercise.key.table_csv)
-
-
-def _plain(part: Question | Known) -> dict[str, Any]:
-    plain = {field.name: getattr(part, field.name) for field in fields(part)}
-    if isinstance(part, Question):
-        return plain | {side: [_plain(known) for known in plain[side]] for side in ("right", "mistakes")}
-    # Further figures would differ between machines, and change the generated file for nothing.
-    value = part.value
-    return plain | {"source": value if isinstance(value, str) else [float(f"{end:.8g}") for end in value]}
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from autograder.answers import encode
 from autograder.exercise.loading import load_exercise, shipped_exercises
-from autograder.judge.rule import judge
+from autograder.judge.work import judge_work
 from autograder.notebooks.assignment import Assignment
 
 
@@ -13,7 +13,7 @@ def own_exercise(exercise_id, student):
     questions = exercise.key.questions(variables)
 
     def verdict(name, answer):
-        judged = judge(questions[name], encode(answer))
+        judged = judge_work(questions, {name: [encode(answer)]})[name]
         return judged.mistake or judged.status
 
     return variables, verdict

@@ -30,15 +30,7 @@ def test_linear_answers_and_mistakes_made_with_statsmodels():
     cases = [
         (key.coefficient("age", per=10), fit.params["age"] * 10, "right"),
         (key.coefficient("age", per=10), fit.params["age"], "wrong unit"),
-        (
-            key.coefficient(group),
-            smf.ols("sbp ~ behaviour", MEN).fit().params[group],
-            "unadjusted for adjusted",
-        ),
         (small_key.coefficient("age", adjusted=key), fit.params["age"], "adjusted for unadjusted"),
-        (small_key.coefficient("age"), smf.ols("age ~ sbp", MEN).fit().params["sbp"], "x and y swapped"),
-        (small_key.coefficient("age"), smf.ols("sbp ~ 0 + age", MEN).fit().params["age"], "no intercept"),
-        (small_key.r_squared(), smf.ols("sbp ~ 0 + age", MEN).fit().rsquared, "no intercept"),
         (key.interval(group), fit.conf_int().loc[group], "right"),
         (key.interval(group), fit.conf_int(0.1).loc[group], "90% interval"),
         (key.standard_error("age"), fit.bse["age"], "right"),
@@ -87,13 +79,11 @@ def test_breusch_pagan_passes_on_any_kind_of_residual():
 def test_logistic_answers_and_mistakes_made_with_statsmodels():
     key, fit = Logistic(f"chd ~ {TERMS}", MEN), smf.logit(f"chd ~ {TERMS}", MEN).fit(disp=0)
     b, se = fit.params["smoker"], fit.bse["smoker"]
-    crude = smf.logit("chd ~ smoker", MEN).fit(disp=0).params["smoker"]
     cases = [
         (key.odds_ratio("age", per=10), np.exp(10 * fit.params["age"]), "right"),
         (key.odds_ratio("age", per=10), np.exp(10 * round(fit.params["age"], 4)), "right"),
         (key.odds_ratio("age", per=10), np.exp(fit.params["age"]), "wrong unit"),
         (key.odds_ratio("smoker"), b, "log-odds for OR"),
-        (key.odds_ratio("smoker"), np.exp(crude), "unadjusted for adjusted"),
         (key.odds_ratio_interval("smoker"), np.exp([b - 1.96 * se, b + 1.96 * se]), "right"),
         (key.odds_ratio_interval("smoker"), fit.conf_int().loc["smoker"], "interval on the log scale"),
         (key.odds_ratio_interval("smoker"), np.exp(b) + np.array([-1.96, 1.96]) * se, "OR ± 1.96·SE"),

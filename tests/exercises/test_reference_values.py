@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from autograder.judge.rule import judge
+from autograder.judge.work import judge_work
 from tests.exercises.chapter3 import IDS, R_VALUES, REFERENCE, exercise
 
 
@@ -113,7 +114,7 @@ def test_right_values_agree_with_r(exercise_id, name):
 
 @pytest.mark.parametrize(("exercise_id", "name", "names", "mistake"), WRONG)
 def test_the_wrong_r_result_is_rejected_and_named(exercise_id, name, names, mistake):
-    verdict = judge(exercise(exercise_id).practice_questions[name], from_r(exercise_id, names))
+    verdict = judge_work(exercise(exercise_id).practice_questions, {name: [from_r(exercise_id, names)]})[name]
     assert (verdict.status, verdict.mistake) == ("wrong", mistake)
 
 

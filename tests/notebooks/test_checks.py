@@ -89,7 +89,7 @@ def test_a_graded_notebook_holds_no_right_value_and_no_key(salt):
         unpacked(Assignment(EXERCISE, salt).student_notebook()),
         unpacked(practice_notebook(EXERCISE)),
     )
-    for telling in ("0.6454", "90% interval", "def judge", "option b"):
+    for telling in ("0.6454", "90% interval", "def look_up", "chose a"):
         assert telling in practice
         assert telling not in graded
 

@@ -8,6 +8,7 @@ from scipy import special
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.fitting import Array, least_squares
 from autograder.exercise.models.linear import Linear
+from autograder.exercise.models.normality import shapiro_wilk
 from autograder.exercise.question import Question, number, row
 
 LESSON = "ch3/assumptions"
@@ -25,23 +26,21 @@ class Diagnostics:
         self.cooks_d = self.standardised**2 * self.leverage / (1 - self.leverage) / len(model.terms)
 
     def shapiro_p(self) -> Question:
-        from scipy.stats import shapiro  # Slow to import, and few keys need it.
-
-        test = shapiro(self.model.residuals)
+        statistic, p = shapiro_wilk(self.model.residuals)
         return (
-            number("Shapiro–Wilk p-value", test.pvalue, lesson=LESSON)
-            .also("standardised residuals", lambda: shapiro(self.standardised).pvalue)
-            .also("studentised residuals", lambda: shapiro(self.studentised).pvalue)
+            number("Shapiro–Wilk p-value", p, lesson=LESSON, printed=3)
+            .also("standardised residuals", lambda: shapiro_wilk(self.standardised)[1])
+            .also("studentised residuals", lambda: shapiro_wilk(self.studentised)[1])
             .expecting(
-                mistake("statistic for p-value", test.statistic),
-                mistake("outcome for residuals", lambda: shapiro(self.model.y).pvalue),
+                mistake("statistic for p-value", statistic),
+                mistake("outcome for residuals", lambda: shapiro_wilk(self.model.y)[1]),
             )
         )
 
     def breusch_pagan_p(self) -> Question:
         statistic, usual, original, f_form = self._breusch_pagan(self.model.residuals)
         question = (
-            number("Breusch–Pagan p-value", usual, lesson=LESSON)
+            number("Breusch–Pagan p-value", usual, lesson=LESSON, printed=3)
             .also("the original, unstudentised form", original)
             .also("the F form", f_form)
             .expecting(
@@ -50,11 +49,42 @@ class Diagnostics:
             )
         )
         for kind, residuals in {"standardised": self.standardised, "studentised": self.studentised}.items():
-            _, usual, _, f_form = self._breusch_pagan(residuals)
-            question = question.also(f"{kind} residuals", usual).also(
-                f"the F form on {kind} residuals", f_form
-            )
+            for at, form in ((1, ""), (3, "the F form on ")):
+                question = question.also(
+                    f"{form}{kind} residuals", lambda r=residuals, at=at: self._breusch_pagan(r)[at]
+                )
         return question
+
+    def largest_residual(self) -> Question:
+        """The size of the studentised residual that is furthest from zero."""
+        signed = self.studentised
+        raw = "This is in the outcome's units. A studentised residual is divided by its standard deviation."
+        question = (
+            number("Largest studentised residual", np.abs(signed).max(), lesson=LESSON)
+            .also("internally studentised (standardised)", np.abs(self.standardised).max())
+            .mistake("raw residual", np.abs(self.model.residuals).max(), raw)
+        )
+        if signed.max() >= -signed.min():
+            return question
+        return question.mistake(
+            "negative residuals overlooked",
+            signed.max(),
+            "This is the largest positive one. Take np.abs first.",
+        ).mistake("sign kept", signed.min(), "The question asks for the size, without the sign.")
+
+    def flagged(self) -> Question:
+        """How many rows have a Cook's distance above 4/n."""
+        n = len(self.cooks_d)
+        count = np.sum(self.cooks_d > 4 / n)
+        return (
+            row("Rows above 4/n", count, lesson=LESSON)
+            .mistake("everyone counted", n, "This counts every row. Use .sum() on the comparison, not len().")
+            .mistake(
+                "inequality reversed",
+                n - count,
+                "This counts the rows below the limit. Count those above it.",
+            )
+        )
 
     def max_cooks_d(self) -> Question:
         return number("Largest Cook's distance", self.cooks_d.max(), lesson=LESSON).expecting(

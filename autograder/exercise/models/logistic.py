@@ -1,125 +1,144 @@
 """Questions on a logistic model."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy import special
 
-from autograder.exercise.mistakes import mistake
+from autograder.exercise.mistakes import CATALOGUE, mistake
 from autograder.exercise.models import fitting
-from autograder.exercise.models.fitting import Array, Fit, around
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, FROM_SUMMARY, OTHER_DECIMALS, Model
-from autograder.exercise.question import Question, interval, number
+from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.conditional import Conditional
+from autograder.exercise.models.fitting import Array, Fit
+from autograder.exercise.models.model import COEFFICIENT_DECIMALS, Model
+from autograder.exercise.models.ratios import RatioModel
+from autograder.exercise.question import Known, Question, number
+from autograder.exercise.steps import step
 
-PROFILE = "profile likelihood, as R's confint"
-# scikit-learn stops short of the penalised optimum, so its results are recognised more loosely.
-PENALISED_TOLERANCE = 3e-3
+# scikit-learn stops short of the penalised optimum, and R's fisher.test short of its limits.
+LOOSE_TOLERANCE = 3e-3
 
 
-class Logistic(Model):
+def _penalised(model: Model, x: Array, offset: Any) -> Fit:
+    return fitting.logistic(x, model.y, offset, penalty=(np.ptp(x, axis=0) > 0).astype(float))
+
+
+class Logistic(RatioModel):
     """`Logistic("chd ~ age + smoker", data)`, with the outcome coded 0 and 1."""
 
-    lesson = "ch3/logistic"
+    family, link, lesson, ratio_name = "logistic", "logit", "ch3/logistic", "Odds ratio"
+    own_words: ClassVar = {
+        "coefficient for ratio": "log-odds for OR",
+        "ratio for coefficient": "OR for log-odds",
+        "inverted ratio": "inverted OR",
+        "ratio multiplied by the step": "OR multiplied by the step",
+        "ratio ± 1.96·SE": "OR ± 1.96·SE",
+    }
+    other_families: ClassVar = {
+        "linear": OtherFamily(
+            "linear for logistic",
+            "This comes from a linear model. Use logistic regression, or give a GLM the binomial family.",
+            lambda model, x, offset: fitting.least_squares(x, model.y - offset),
+            "identity",
+        ),
+        "poisson": OtherFamily(
+            "Poisson for logistic",
+            "This comes from a Poisson model. Use the logistic one.",
+            lambda model, x, _: fitting.log_link(x, model.y, binomial=False),
+            "log",
+        ),
+        "probit": OtherFamily(
+            "probit for logistic",
+            "This comes from a probit model, whose coefficients are not log odds ratios. Use logistic regression.",
+            lambda model, x, _: fitting.probit(x, model.y),
+            "probit",
+        ),
+        "penalised": OtherFamily(
+            "penalised fit", CATALOGUE["penalised fit"][0], _penalised, "logit", LOOSE_TOLERANCE
+        ),
+    }
 
-    def _fit(self, x: Array) -> Fit:
+    def _fit(self, x: Array, offset: Any) -> Fit:
         if not np.all((self.y == 0) | (self.y == 1)):
             raise ValueError("the outcome of a logistic model must be coded 0 and 1")
-        return fitting.logistic(x, self.y)
+        return fitting.logistic(x, self.y, offset)
 
-    def coefficient(self, term: str, per: float = 1, *, adjusted: Model | None = None) -> Question:
-        question = super().coefficient(term, per, adjusted=adjusted)
-        return question.expecting(mistake("OR for log-odds", np.exp(self.b[term] * per)))
+    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+        return {
+            f"robust {kind} errors": partial(robust_logistic, self, kind) for kind in ("HC0", "HC1", "HC3")
+        }
 
-    def interval(self, term: str, per: float = 1) -> Question:
-        return super().interval(term, per).also(PROFILE, lambda: self._profile(term) * per)
+    def _other_tests(self, columns: list[int]) -> dict[str, Callable[[], float]]:
+        def score_test() -> float:
+            risk = self._without(columns).fitted
+            score, information = self.x.T @ (self.y - risk), (self.x.T * (risk * (1 - risk))) @ self.x
+            return float(special.chdtrc(len(columns), score @ np.linalg.solve(information, score)))
+
+        return {"score test": score_test}
 
     def odds_ratio(self, term: str, per: float = 1, *, adjusted: Model | None = None) -> Question:
-        column = self._column(term)
-        b = self.b[term] * per
-        question = (
-            number(self._label("Odds ratio for", term, per), np.exp(b), lesson=self.lesson)
-            .also(FROM_SUMMARY, np.exp(self._printed(term) * per))
-            .expecting(
-                mistake("log-odds for OR", b, COEFFICIENT_DECIMALS),
-                mistake("1 + β", 1 + b),
-                mistake("inverted OR", np.exp(-b)),
-                *self._wrong_models(term, per, lambda fit, at, step: np.exp(fit.b[at] * step), adjusted),
-                *self._simulated(term, lambda true: np.exp(true * per)),
-            )
-        )
-        if per != 1:
-            return question.expecting(
-                mistake("OR multiplied by the step", np.exp(self.b[term]) * per),
-                mistake("log-odds for OR", self.b[term], COEFFICIENT_DECIMALS),
-            )
-        if np.ptp(self.x[:, column]) > 1:  # The penalty barely touches a predictor with a wide range.
+        question = self.ratio(term, per, adjusted=adjusted)
+        if per != 1 or (table := self._two_by_two(term)) is None:
             return question
-        return question.expecting(
-            mistake("penalised fit", lambda: np.exp(self._penalised.b[column]), tolerance=PENALISED_TOLERANCE)
+        risks = table[:, 0] / table.sum(axis=1)
+        return question.also("conditional maximum likelihood", Conditional(table).estimate).mistake(
+            "risk ratio for odds ratio",
+            risks[0] / risks[1],
+            "This compares risks, and the question asks about odds.",
         )
 
     def odds_ratio_interval(self, term: str, per: float = 1) -> Question:
-        ends = self._ends(self.fit, self._column(term))
-        ratio, reach = np.exp(self.b[term] * per), 1.96 * self.se[term] * per
-        label = self._label("95% interval of the odds ratio for", term, per)
-        return (
-            interval(label, np.exp(ends * per), lesson=self.lesson)
-            .also(FROM_SUMMARY, np.exp(ends.round(OTHER_DECIMALS) * per))
-            .also(
-                "from the printed coefficient and standard error",
-                np.exp(around(self._printed(term), 1.96 * round(self.se[term], OTHER_DECIMALS)) * per),
-            )
-            .also(PROFILE, lambda: np.exp(self._profile(term) * per))
-            .expecting(
-                mistake("interval on the log scale", ends * per, OTHER_DECIMALS),
-                mistake("OR ± 1.96·SE", around(ratio, reach)),
-                mistake("OR ± 1.96·SE", around(ratio, reach * ratio)),
-                mistake("inverted OR", np.exp(-ends * per)),
-                *self._wrong_widths(term, lambda ends: np.exp(ends * per)),
-                *self._wrong_models(term, per, lambda fit, at, step: np.exp(self._ends(fit, at) * step)),
-            )
-        )
+        question = self.ratio_interval(term, per)
+        if per != 1 or (table := self._two_by_two(term)) is None:
+            return question
+        exact = Known("exact conditional interval", Conditional(table).limits, tolerance=LOOSE_TOLERANCE)
+        return question._but(right=(*question.right, exact))
 
     def risk(self, **patient: Any) -> Question:
         """The predicted probability of the event for a patient."""
         row = self._row(patient)
-        log_odds = row @ self.fit.b
-        risk = special.expit(log_odds)
-        question = (
-            number("Predicted risk", risk, lesson=self.lesson)
-            .also(FROM_SUMMARY, special.expit(row @ self.fit.b.round(COEFFICIENT_DECIMALS)))
-            .expecting(
-                mistake("odds for probability", np.exp(log_odds)),
-                mistake("log-odds for probability", log_odds),
-                mistake("percent for proportion", 100 * risk),
-                mistake("probability of no event", 1 - risk),
-            )
+        log_odds = step(lambda b: row @ b, b=step(self.fit.b, COEFFICIENT_DECIMALS))
+        odds = step(lambda log_odds: np.exp(log_odds), log_odds=log_odds)
+        question = number(
+            "Predicted risk", lambda log_odds: self.mean(log_odds), lesson=self.lesson, log_odds=log_odds
+        )
+        if self.link == "logit":
+            question = question.also("from the odds", lambda odds: odds / (1 + odds), odds=odds)
+
+        def with_zero(name: str) -> float:
+            return float(self.mean(self._row(patient | {name: 0}) @ self.fit.b))
+
+        question = question.expecting(
+            mistake("odds for probability", lambda log_odds: np.exp(log_odds)),
+            mistake("log-odds for probability", lambda log_odds: log_odds),
+            mistake("percent for proportion", lambda log_odds: 100 * self.mean(log_odds)),
+            mistake("probability of no event", lambda log_odds: 1 - self.mean(log_odds)),
+            *(
+                mistake("another patient", partial(with_zero, name))
+                for name, value in patient.items()
+                if value == 1 and name in self.terms
+            ),
         )
         if set(self.simulated) != set(self.terms):
             return question
-        true = [self.simulated[term] for term in self.terms]
-        return question.expecting(mistake("simulated parameter", special.expit(row @ true)))
-
-    @cached_property
-    def _penalised(self) -> Fit:
-        return fitting.logistic(
-            self.x, self.y, penalty=np.array([float(t != "Intercept") for t in self.terms])
+        return question.expecting(
+            self._simulated(self.mean(row @ [self.simulated[term] for term in self.terms]))
         )
 
-    def _profile(self, term: str) -> Array:
-        """The two values of the coefficient that a likelihood-ratio test only just rejects."""
-        column = self._column(term)
-        others, z = np.delete(self.x, column, axis=1), self.fit.multiplier()
-        ends = []
-        for reach in (-z * self.se[term], z * self.se[term]):
-            for _ in range(
-                50
-            ):  # The root of the deviance is nearly linear in the reach, so rescaling converges.
-                held = fitting.logistic(others, self.y, offset=self.x[:, column] * (self.b[term] + reach))
-                factor = z / np.sqrt(2 * (self.fit.log_likelihood - held.log_likelihood))
-                reach *= factor
-                if abs(factor - 1) < 1e-7:
-                    break
-            ends.append(self.b[term] + reach)
-        return np.array(ends)
+    def _two_by_two(self, term: str) -> Array | None:
+        """[[a, b], [c, d]], where the model has nothing but this term, coded 0 and 1."""
+        if self.terms != ["Intercept", term] or not np.all((self.x[:, 1] == 0) | (self.x[:, 1] == 1)):
+            return None
+        return (
+            np.bincount((2 * self.x[:, 1] + self.y).astype(int), minlength=4)[::-1]
+            .reshape(2, 2)
+            .astype(float)
+        )
+
+
+def robust_logistic(model: Logistic, kind: str = "HC0") -> Fit:
+    """statsmodels gives HC0 whichever kind is asked for."""
+    risk = model.fit.fitted
+    return fitting.sandwich(model.fit, model.x, model.y, kind, risk * (1 - risk))

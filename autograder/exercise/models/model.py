@@ -1,151 +1,250 @@
-"""What linear and logistic models have in common: a formula, its terms, and tests of them."""
+"""The questions that every model can answer: its coefficients, their intervals, and tests of them."""
 
-import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable
-from functools import cached_property
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
-import patsy
 from scipy import special
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
 from autograder.exercise.question import Known, Question, interval, number
+from autograder.exercise.steps import Step, step
 
 # The decimals that statsmodels' summary() prints.
 COEFFICIENT_DECIMALS = 4
 OTHER_DECIMALS = 3
-FROM_SUMMARY = "from the figures that summary() prints"
+ORDINARY = "ordinary standard errors"
+PROFILE = "profile likelihood, as R's confint"
+LIKELIHOOD_RATIO = "likelihood-ratio test"
+FEWEST_DF_FOR_Z = 100
+Z_REMARK = "With this many rows 1.96 is close enough, but the exact multiplier comes from the t distribution."
+MOST_ROWS_CONFUSED = 8
+
+Scale = Callable[[Any], Any]
 
 
-def _columns(formula: str, data: pd.DataFrame) -> Any:
-    """patsy is four times as quick on arrays. A formula that calls anything gets the frame, as in statsmodels."""
-    if "(" in formula:
-        return data
-    named = {name: data[name] for name in re.findall(r"\w+", formula) if name in data}
-    return {
-        name: column.to_numpy() if column.dtype in (int, float) else column for name, column in named.items()
-    }
-
-
-class Model(ABC):
-    """`b`, `se` and `p` map each term, named as statsmodels names it, to its plain number."""
-
-    lesson: str
-
-    def __init__(self, formula: str, data: pd.DataFrame, simulated: dict[str, float] | None = None) -> None:
-        y, x = patsy.dmatrices(formula, _columns(formula, data), eval_env=patsy.EvalEnvironment([{"np": np}]))
-        if y.shape[1] != 1:
-            raise ValueError(f"the outcome of {formula} must be a number, or coded 0 and 1")
-        self.design = x.design_info
-        self.terms: list[str] = self.design.column_names
-        self.x, self.y = np.asarray(x), np.asarray(y)[:, 0]
-        if np.linalg.matrix_rank(self.x) < len(self.terms):
-            raise ValueError(f"in {formula}, a predictor is constant or follows from the others")
-        self.simulated = simulated or {}
-        self.fit = self._fit(self.x)
-        self.b, self.se, self.p = (
-            dict(zip(self.terms, values.tolist(), strict=True))
-            for values in (self.fit.b, self.fit.se, self.fit.p)
-        )
-
-    @abstractmethod
-    def _fit(self, x: Array) -> Fit: ...
+class Model(Fitted):
+    lesson = ""
+    profiled = True  # Whether R's confint gives profile-likelihood intervals, which then pass.
 
     def coefficient(self, term: str, per: float = 1, *, adjusted: "Model | None" = None) -> Question:
         """For an unadjusted coefficient, `adjusted` is the model that it might be taken from in error."""
-        column = self._column(term)
-        question = number(
-            self._label("Coefficient of", term, per),
-            self.b[term] * per,
-            lesson=self.lesson,
-            printed=COEFFICIENT_DECIMALS if per == 1 else None,
-        )
-        if per != 1:
-            question = question.also(FROM_SUMMARY, self._printed(term) * per)
-        return question.expecting(
-            *self._wrong_models(term, per, lambda fit, at, step: fit.b[at] * step, adjusted),
-            *self._simulated(term, lambda b: b * per),
-            mistake("standard error for estimate", self.fit.se[column] * per, OTHER_DECIMALS),
+        label, printed = self._label("Coefficient of", term, per), COEFFICIENT_DECIMALS if per == 1 else None
+        return self._estimate(label, term, per, lambda b: b, printed, adjusted).expecting(
+            mistake("standard error for estimate", lambda: self.se[term] * per, OTHER_DECIMALS),
+            mistake("sign reversed", lambda b: -b * per),
         )
 
     def interval(self, term: str, per: float = 1) -> Question:
         """The 95% confidence interval of a coefficient."""
-        ends = self._ends(self.fit, self._column(term))
-        label = self._label("95% interval for", term, per)
-        question = interval(
-            label, ends * per, lesson=self.lesson, printed=OTHER_DECIMALS if per == 1 else None
-        )
-        if per != 1:
-            question = question.also(FROM_SUMMARY, ends.round(OTHER_DECIMALS) * per)
-        return question.expecting(
-            *self._wrong_widths(term, lambda ends: ends * per),
-            *self._wrong_models(term, per, lambda fit, at, step: self._ends(fit, at) * step),
+        label, printed = self._label("95% interval for", term, per), OTHER_DECIMALS if per == 1 else None
+        return self._limits(label, term, per, lambda limits: limits, printed).expecting(
+            mistake("sign reversed", lambda limits: -limits * per)
         )
 
     def standard_error(self, term: str) -> Question:
-        se = self.fit.se[self._column(term)]
-        return number(f"Standard error of {term}", se, lesson=self.lesson, printed=OTHER_DECIMALS)
+        question = number(
+            f"Standard error of {term}", self.se[term], lesson=self.lesson, printed=OTHER_DECIMALS
+        )
+        return self._by_each(question, self._other_fits(), lambda fit: self._pick(fit.se, term)).expecting(
+            mistake("estimate for standard error", self.b[term], COEFFICIENT_DECIMALS),
+            mistake("variance for standard error", self.se[term] ** 2),
+        )
 
     def p_value(self, term: str) -> Question:
-        """The test that one coefficient is zero, by t, F, Wald or likelihood ratio."""
+        """The test that one coefficient is zero, by any of the usual tests."""
         column = self._column(term)
-        return (
-            number(f"p-value of {term}", self.p[term], lesson=self.lesson, printed=OTHER_DECIMALS)
-            .also("likelihood-ratio test", lambda: self._likelihood_ratio_p(self._without(column)))
-            .expecting(
-                mistake("one-sided p-value", self.p[term] / 2),
-                mistake("statistic for p-value", self.b[term] / self.se[term], OTHER_DECIMALS),
-            )
+        question = self._test(f"p-value of {term}", [] if column is None else [column], self.lesson)
+        return question.expecting(
+            mistake("one-sided p-value", self.p[term] / 2),
+            mistake("statistic for p-value", self.b[term] / self.se[term]),
+            mistake("coefficient for p-value", self.b[term], COEFFICIENT_DECIMALS),
+            *self._wrong_rows(term, lambda other: self.p[other]),
         )
 
     def comparison_p(self, smaller: "Model") -> Question:
-        """The test of this model against a smaller one nested in it, by likelihood ratio or Wald (F)."""
+        """The test of this model against a smaller one nested in it. The likelihood-ratio test is the usual one."""
         extra = [column for column, term in enumerate(self.terms) if term not in smaller.terms]
         if len(extra) != len(self.terms) - len(smaller.terms) or len(self.y) != len(smaller.y):
-            raise ValueError("the smaller model must have a subset of the terms, and the same rows")
-        b = self.fit.b[extra]
-        wald = b @ np.linalg.solve(self.fit.covariance[np.ix_(extra, extra)], b)
-        df = self.fit.df
-        p = (
-            special.chdtrc(len(extra), wald)
-            if np.isinf(df)
-            else special.fdtrc(len(extra), df, wald / len(extra))
-        )
-        label = "p-value for the comparison of the models"
-        return number(label, self._likelihood_ratio_p(smaller.fit), lesson="ch3/model-fit").also(
-            "Wald or F test", p, OTHER_DECIMALS
-        )
+            if not self.changed:
+                raise ValueError("the smaller model must have a subset of the terms, and the same rows")
+            extra = []
+        question = self._test("p-value for the comparison of the models", extra, "ch3/model-fit", smaller.fit)
+        right = sorted(question.right, key=lambda known: known.name != LIKELIHOOD_RATIO)
+        return question._but(right=tuple(right))
 
     def aic(self) -> Question:
         aic = 2 * len(self.terms) - 2 * self.fit.log_likelihood
         return number("AIC", aic, lesson="ch3/model-fit")
 
-    def _column(self, term: str) -> int:
-        if term not in self.terms:
-            raise ValueError(f"the model has no term {term}; it has {', '.join(self.terms)}")
-        return self.terms.index(term)
+    def aic_change(self, smaller: "Model") -> Question:
+        """This model's AIC minus the other's."""
+        own, other = (step(model.aic().value) for model in (self, smaller))
+        one = "This is the AIC of one model. Only a difference between two means anything."
+        return (
+            number(
+                "Change in AIC", lambda own, other: own - other, lesson="ch3/model-fit", own=own, other=other
+            )
+            .also("from AICs to two decimals", own.value.round(2) - other.value.round(2))
+            .expecting(mistake("sign reversed", lambda own, other: other - own))
+            .mistake("one AIC", lambda own: own, one)
+        )
 
-    def _row(self, patient: dict[str, Any]) -> Array:
-        values = {name: np.array([value]) for name, value in patient.items()}
-        return np.asarray(patsy.build_design_matrices([self.design], values)[0])[0]
+    def _estimate(
+        self, label: str, term: str, per: float, scale: Scale, printed: int | None, adjusted: "Model | None"
+    ) -> Question:
+        """A question on `scale(per * b)`, whose formulas may use `b`."""
+        b = step(self.b[term], COEFFICIENT_DECIMALS)
+        scaled = step(lambda b: b * per, b=b)
+        question = number(
+            label, lambda scaled: scale(scaled), lesson=self.lesson, printed=printed, b=b, scaled=scaled
+        )
+        question = self._by_each(
+            question, self._other_fits(), lambda fit: scale(self._pick(fit.b, term) * per)
+        )
+        wrong = self._wrong_rows(term, lambda other: scale(self.b[other] * per))
+        if per != 1:
+            wrong.append(mistake("wrong unit", lambda b: scale(b), COEFFICIENT_DECIMALS))
+        if adjusted is not None:
+            wrong.append(mistake("adjusted for unadjusted", lambda: scale(adjusted.b[term] * per)))
+        if term in self.simulated:
+            wrong.append(self._simulated(scale(self.simulated[term] * per)))
+        return question.expecting(*wrong)
 
-    def _printed(self, term: str) -> float:
-        return round(self.b[term], COEFFICIENT_DECIMALS)
+    def _limits(self, label: str, term: str, per: float, scale: Scale, printed: int | None) -> Question:
+        """A question on `scale(per * limits)`, whose formulas may use `b`, `se`, `t` and `limits`."""
+        b, se = step(self.b[term], COEFFICIENT_DECIMALS), step(self.se[term], OTHER_DECIMALS)
+        inputs = {"b": b, "se": se, "t": step(self.fit.multiplier())}
+        ends = step(lambda b, t, se: around(b, t * se), OTHER_DECIMALS, **inputs)
+        question = interval(
+            label,
+            lambda limits: scale(limits * per),
+            lesson=self.lesson,
+            printed=printed,
+            method=ORDINARY,
+            limits=ends,
+            **inputs,
+        )
+        question = self._by_each(
+            question,
+            self._other_fits() | self._other_errors(),
+            lambda fit: scale(self._ends(fit, term) * per),
+        )
+        if self.profiled:
+            question = question.also(PROFILE, lambda: scale(self._profile(term) * per))
+        question = self._widths(question, lambda t: lambda b, se: scale(around(b, t * se) * per))
+        wrong = self._wrong_rows(term, lambda other: scale(self._ends(self.fit, other) * per))
+        if per != 1:
+            wrong.append(mistake("wrong unit", lambda limits: scale(limits), OTHER_DECIMALS))
+        return question.expecting(*wrong)
 
-    def _without(self, column: int) -> Fit:
-        return self._fit(np.delete(self.x, column, axis=1))
+    def _widths(self, question: Question, with_multiplier: Callable[[float], Any]) -> Question:
+        """What other multipliers than the right one give. `with_multiplier(t)` is the interval's formula."""
+        fit = self.fit
+        question = question.expecting(
+            mistake("90% interval", with_multiplier(fit.multiplier(0.9))),
+            mistake("99% interval", with_multiplier(fit.multiplier(0.99))),
+            mistake("± one SE", with_multiplier(1)),
+        )
+        if np.isinf(fit.df):
+            return question
+        exact_z = with_multiplier(special.ndtri(0.975))
+        if fit.df >= FEWEST_DF_FOR_Z:
+            return question.also(ORDINARY, with_multiplier(1.96), remark=Z_REMARK).also(
+                ORDINARY, exact_z, remark=Z_REMARK
+            )
+        wrong_df = {len(self.y), len(self.y) - 1, len(self.y) - 2} - {fit.df}
+        return question.expecting(
+            mistake("1.96 for t", with_multiplier(1.96)),
+            mistake("1.96 for t", exact_z),
+            *(
+                mistake("wrong degrees of freedom", with_multiplier(special.stdtrit(df, 0.975)))
+                for df in wrong_df
+            ),
+        )
 
-    @cached_property
-    def _no_intercept(self) -> Fit:
-        return self._without(0)
+    def _test(self, label: str, columns: list[int], lesson: str, smaller: Fit | None = None) -> Question:
+        """That these coefficients are all zero. There are none where a student's model lacks the term."""
+        if not columns:
+            return number(label, np.nan, method=f"Wald, t, F or {LIKELIHOOD_RATIO}, by any standard errors")
+        count, df = len(columns), self.fit.df
+        reduced = Step(lambda: (smaller or self._without(columns)).log_likelihood)
+        statistic = step(lambda: 2 * (self.fit.log_likelihood - reduced.value))
+        usual = f"Wald test, with {ORDINARY}" if np.isinf(df) else f"t test or F test, with {ORDINARY}"
+        question = number(
+            label,
+            _wald_p(self.fit, columns),
+            lesson=lesson,
+            printed=OTHER_DECIMALS,
+            method=usual,
+            statistic=statistic,
+        )
+        question = question.also(LIKELIHOOD_RATIO, lambda statistic: special.chdtrc(count, statistic))
+        if not np.isinf(df):
+            question = question.also(
+                f"Wald test, with {ORDINARY}", lambda: _wald_p(self.fit, columns, np.inf)
+            )
+        for name, test in self._other_tests(columns).items():
+            question = question.also(name, test)
+        question = self._by_each(
+            question, self._other_fits() | self._other_errors(), lambda fit: _wald_p(fit, columns)
+        )
+        if question.value < 0.001:
+            question = question.also(f'"< 0.001", by a {usual} or a {LIKELIHOOD_RATIO}', 0)
+        counts = {1, count + 1, len(self.terms), len(self.terms) - 1} - {count, 0}
+        return question.expecting(
+            *(
+                mistake("wrong degrees of freedom", partial(_chi_p, other, statistic))
+                for other in sorted(counts)
+            ),
+            mistake("deviance not doubled", lambda statistic: special.chdtrc(count, statistic / 2)),
+            mistake("statistic for p-value", lambda statistic: statistic),
+        )
 
-    def _likelihood_ratio_p(self, smaller: Fit) -> float:
-        statistic = 2 * (self.fit.log_likelihood - smaller.log_likelihood)
-        return float(special.chdtrc(len(self.terms) - len(smaller.b), statistic))
+    def _other_tests(self, columns: list[int]) -> dict[str, Callable[[], float]]:
+        """Further legitimate p-values for these coefficients, by name."""
+        return {}
+
+    def _ends(self, fit: Fit, term: str, level: float = 0.95) -> Array:
+        return around(self._pick(fit.b, term), fit.multiplier(level) * self._pick(fit.se, term))
+
+    def _profile(self, term: str) -> Array:
+        """The two values of the coefficient that a likelihood-ratio test only just rejects."""
+        column, z = self._column(term), self.fit.multiplier()
+        if column is None:
+            return around(np.nan, 0)
+        others, ends = np.delete(self.x, column, axis=1), []
+        for reach in (-z * self.se[term], z * self.se[term]):
+            for _ in range(
+                50
+            ):  # The root of the deviance is nearly linear in the reach, so rescaling converges.
+                held = self._refit(others, self.x[:, column] * (self.b[term] + reach))
+                factor = z / np.sqrt(2 * (self.fit.log_likelihood - held.log_likelihood))
+                reach *= factor
+                if not abs(factor - 1) > 1e-5:
+                    break
+            ends.append(self.b[term] + reach)
+        return np.array(ends)
+
+    def _wrong_rows(self, term: str, read: Callable[[str], Any]) -> list[Known]:
+        others = (
+            [other for other in self.terms if other != term] if len(self.terms) <= MOST_ROWS_CONFUSED else []
+        )
+        return [mistake("wrong row", partial(read, other)) for other in others]
+
+    @staticmethod
+    def _by_each(
+        question: Question, fits: dict[str, Callable[[], Fit]], read: Callable[[Fit], Any]
+    ) -> Question:
+        others = (Known(name, lambda fit=fit: read(fit())) for name, fit in fits.items())
+        return question._but(right=(*question.right, *others))
+
+    @staticmethod
+    def _simulated(value: Any) -> Known:
+        return mistake("simulated parameter", value, tolerance=1e-9)
 
     @staticmethod
     def _label(what: str, term: str, per: float) -> str:
@@ -153,36 +252,12 @@ class Model(ABC):
             return f"{what} the intercept".replace("Coefficient of the i", "I")
         return f"{what} {term}" + (f", per {per:g}" if per != 1 else "")
 
-    @staticmethod
-    def _ends(fit: Fit, column: int, level: float = 0.95) -> Array:
-        return around(fit.b[column], fit.multiplier(level) * fit.se[column])
 
-    def _simulated(self, term: str, scale: Callable[[float], Any]) -> list[Known]:
-        return [mistake("simulated parameter", scale(self.simulated[term]))] if term in self.simulated else []
+def _wald_p(fit: Fit, columns: list[int], df: float | None = None) -> float:
+    b, df = fit.b[columns], df or fit.df
+    wald = b @ np.linalg.solve(fit.covariance[np.ix_(columns, columns)], b)
+    return float(special.chdtrc(len(b), wald) if np.isinf(df) else special.fdtrc(len(b), df, wald / len(b)))
 
-    def _wrong_widths(self, term: str, scale: Callable[[Array], Array]) -> list[Known]:
-        return [
-            mistake("90% interval", scale(self._ends(self.fit, self._column(term), 0.9)), OTHER_DECIMALS),
-            mistake("± one SE", scale(around(self.b[term], self.se[term]))),
-        ]
 
-    def _wrong_models(
-        self, term: str, per: float, read: Callable[[Fit, int, float], Any], adjusted: "Model | None" = None
-    ) -> list[Known]:
-        """What `read(fit, column, step)` gives with the wrong unit, or from the wrong model."""
-        column = self._column(term)
-        wrong: dict[str, Callable[[], Any]] = {}
-        if per != 1:
-            wrong["wrong unit"] = lambda: read(self.fit, column, 1)
-        if adjusted is not None:
-            wrong["adjusted for unadjusted"] = lambda: read(adjusted.fit, adjusted._column(term), per)
-        if self.terms[0] == "Intercept" and column > 0:
-            wrong["no intercept"] = lambda: read(self._no_intercept, column - 1, per)
-            # All the indicators of a categorical predictor stay together.
-            own = next(part for part in self.design.term_slices.values() if part.start <= column < part.stop)
-            alone = [0, *range(own.start, own.stop)]
-            if len(alone) < len(self.terms) and not any(":" in name for name in self.terms):
-                wrong["unadjusted for adjusted"] = lambda: read(
-                    self._fit(self.x[:, alone]), alone.index(column), per
-                )
-        return [mistake(name, value, COEFFICIENT_DECIMALS) for name, value in wrong.items()]
+def _chi_p(df: int, statistic: Step) -> float:
+    return float(special.chdtrc(df, statistic.value))

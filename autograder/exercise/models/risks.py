@@ -1,104 +1,97 @@
 """Questions that turn a logistic model's odds into risks, for one exposure coded 0 and 1."""
 
-from collections.abc import Callable
 from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
-from scipy import special
 
 from autograder.exercise.mistakes import mistake
-from autograder.exercise.models.fitting import Array, Fit, around
+from autograder.exercise.models.fitting import ROBUST_KINDS, Array, Fit, around, log_link, sandwich
 from autograder.exercise.models.logistic import Logistic
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, FROM_SUMMARY, OTHER_DECIMALS
-from autograder.exercise.models.robust import KINDS, printed_ends, robust_logistic, sandwich
+from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
+from autograder.exercise.models.ratios import RATIO_DECIMALS
 from autograder.exercise.question import Known, Question, interval, number
+from autograder.exercise.steps import step
 
 RATIOS = "ch5/risk-ratios"
 STANDARDISATION = "ch5/standardisation"
-
-
-def log_link(x: Array, y: Array, *, binomial: bool) -> Fit:
-    """Poisson or log-binomial regression, by Fisher scoring. All is NaN where it does not converge."""
-    b = np.linalg.lstsq(x, np.full(len(y), np.log(y.mean())), rcond=None)[0]
-    for _ in range(200):
-        risk = np.exp(x @ b)
-        dispersion = 1 - risk if binomial else np.ones_like(risk)
-        information = (x.T * (risk / dispersion)) @ x
-        step = np.linalg.lstsq(information, x.T @ ((y - risk) / dispersion), rcond=None)[0]
-        if np.abs(step).max() < 1e-9 and dispersion.min() > 1e-6:
-            return Fit(b, np.linalg.inv(information), risk, np.nan, np.inf)
-        while binomial and np.max(x @ (b + step)) > -1e-9:  # No fitted risk may reach 1.
-            step = step / 2
-        b = b + step
-    return Fit(b * np.nan, information * np.nan, risk * np.nan, np.nan, np.inf)
+NUDGE = 1e-6
 
 
 class Risks:
     """`Risks(Logistic(...), "treated")`. `standardised` and `crude` hold the risks at exposure 0 and 1."""
 
     def __init__(self, model: Logistic, exposure: str) -> None:
-        self.model, self.column = model, model._column(exposure)
-        exposed = model.x[:, self.column]
-        if set(exposed) != {0, 1} or any(":" in term for term in model.terms):
-            raise ValueError(f"{exposure} must be coded 0 and 1, in a model without interactions")
-        self.designs = np.stack([model.x, model.x])
-        self.designs[0, :, self.column], self.designs[1, :, self.column] = 0, 1
-        self.each = special.expit(self.designs @ model.fit.b)
+        self.model, self.exposure = model, exposure
+        self.exposed = model.design.data[exposure].to_numpy()[model.design.rows]
+        if exposure not in model.terms or not np.all((self.exposed == 0) | (self.exposed == 1)):
+            raise ValueError(f"{exposure} must be a term of the model, coded 0 and 1")
+        self.column = model.terms.index(exposure)
+        self.designs = np.stack([model.design.setting(exposure, level) for level in (0, 1)])
+        self.each = model.mean(self.designs @ model.fit.b)
         self.standardised = self.each.mean(axis=1)
-        self.crude = np.array([model.y[exposed == level].mean() for level in (0, 1)])
-        self.at_means = special.expit(self.designs.mean(axis=1) @ model.fit.b)
+        self.crude = np.array([model.y[self.exposed == level].mean() for level in (0, 1)])
 
     def crude_ratio(self) -> Question:
-        ratio, odds = self.crude[1] / self.crude[0], self.crude / (1 - self.crude)
+        odds, events = self.crude / (1 - self.crude), np.bincount(self.exposed.astype(int), self.model.y)
+        counts = "This compares the numbers of events. Divide each by the size of its group first."
         return (
-            number("Crude risk ratio", ratio, lesson=RATIOS)
-            .also("from rounded risks", np.divide(*self.crude.round(3)[::-1]))
+            number("Crude risk ratio", _ratio, lesson=RATIOS, printed=RATIO_DECIMALS, **_pair(self.crude))
+            .mistake("counts for risks", events[1] / events[0], counts)
+            .mistake("difference for ratio", _difference, "This subtracts the two risks. Divide them.")
             .expecting(
                 mistake("odds ratio for risk ratio", odds[1] / odds[0]),
-                mistake("inverted risk ratio", 1 / ratio),
+                mistake("inverted risk ratio", lambda exposed, unexposed: unexposed / exposed),
                 mistake("adjusted for unadjusted", lambda: np.exp(self._poisson.b[self.column])),
             )
         )
 
     def ratio(self) -> Question:
         """The adjusted risk ratio, by Poisson or log-binomial regression or by standardisation."""
-        b = self._poisson.b[self.column]
+        b = step(self._poisson.b[self.column], COEFFICIENT_DECIMALS)
+        label, method = "Adjusted risk ratio", "Poisson model"
         return (
-            number("Adjusted risk ratio", np.exp(b), lesson=RATIOS)
-            .also(FROM_SUMMARY, np.exp(b.round(COEFFICIENT_DECIMALS)))
-            .also("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
+            number(label, lambda b: np.exp(b), lesson=RATIOS, printed=RATIO_DECIMALS, method=method, b=b)
             .also("standardisation", self.standardised[1] / self.standardised[0])
+            .also("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
             .expecting(
-                mistake("odds ratio for risk ratio", np.exp(self.model.fit.b[self.column])),
-                mistake("coefficient for ratio", b, COEFFICIENT_DECIMALS),
-                mistake("inverted risk ratio", np.exp(-b)),
-                mistake("unadjusted for adjusted", self.crude[1] / self.crude[0]),
+                mistake("odds ratio for risk ratio", np.exp(self.model.b[self.exposure])),
+                mistake("coefficient for ratio", lambda b: b, COEFFICIENT_DECIMALS),
+                mistake("inverted risk ratio", lambda b: np.exp(-b)),
             )
         )
 
     def ratio_interval(self) -> Question:
         fit = self._robust_poisson("HC0")
-        ends, by_hand = self._ends(fit), printed_ends(fit.b[self.column], fit.se[self.column])
-        question = (
-            interval("95% interval of the adjusted risk ratio", np.exp(ends), lesson=RATIOS)
-            .also(FROM_SUMMARY, np.exp(ends.round(OTHER_DECIMALS)))
-            .also("from the printed coefficient and standard error", np.exp(by_hand))
-            .also("log-binomial model", lambda: np.exp(self._ends(self._log_binomial)))
-        )
-        for kind in KINDS[:-1]:
-            question = question.also(kind, np.exp(self._ends(self._robust_poisson(kind))))
-        return question.expecting(
-            mistake("ordinary for robust", np.exp(self._ends(self._poisson))),
-            mistake("odds ratio for risk ratio", np.exp(self._ends(self.model.fit))),
-            mistake("interval on the log scale", ends, OTHER_DECIMALS),
-            mistake("90% interval", np.exp(self._ends(fit, 0.9))),
+        b, se = step(fit.b[self.column], COEFFICIENT_DECIMALS), step(fit.se[self.column], OTHER_DECIMALS)
+        ends = step(lambda b, z, se: around(b, z * se), OTHER_DECIMALS, b=b, z=fit.multiplier(), se=se)
+        label, method = "95% interval of the adjusted risk ratio", "Poisson model with HC0 errors"
+        question = interval(
+            label,
+            lambda limits: np.exp(limits),
+            lesson=RATIOS,
+            printed=RATIO_DECIMALS,
+            method=method,
+            limits=ends,
+        ).also(method, lambda ratio, se: ratio * np.exp(around(0, 1.96 * se)), ratio=np.exp(b.value), se=se)
+        fits: dict[str, Any] = {
+            f"Poisson model with {kind} errors": partial(self._robust_poisson, kind)
+            for kind in ROBUST_KINDS[:-1]
+        }
+        fits["log-binomial model"] = lambda: self._log_binomial
+        return self.model._by_each(question, fits, self._ratio_ends).expecting(
+            mistake("ordinary for robust", lambda: self._ratio_ends(self._poisson)),
+            mistake("odds ratio for risk ratio", lambda: self._ratio_ends(self.model.fit)),
+            mistake("interval on the log scale", lambda limits: limits, OTHER_DECIMALS),
+            mistake("inverted risk ratio", lambda limits: np.exp(-limits)),
+            mistake("90% interval", lambda: self._ratio_ends(fit, 0.9)),
         )
 
     def risk(self, level: int) -> Question:
         """The risk if everyone had this level of the exposure."""
         risk = self.standardised[level]
         label = f"Standardised risk {'with' if level else 'without'} the exposure"
-        return number(label, risk, lesson=STANDARDISATION).expecting(
+        return number(label, risk, lesson=STANDARDISATION, printed=OTHER_DECIMALS).expecting(
             mistake("percent for proportion", 100 * risk),
             mistake("exposure levels swapped", self.standardised[1 - level]),
             *self._wrong_risks(lambda risks: risks[level]),
@@ -106,64 +99,76 @@ class Risks:
 
     def difference(self) -> Question:
         """Exposed minus unexposed."""
-        difference = np.diff(self.standardised).item()
-        fit = self.model.fit
-        slope = fit.b[self.column] * np.mean(fit.fitted * (1 - fit.fitted))
+        label, risks = "Standardised risk difference", _pair(self.standardised)
         return (
-            number(
-                "Standardised risk difference",
-                difference,
-                lesson=STANDARDISATION,
-                printed=COEFFICIENT_DECIMALS,
-            )
-            .also("from rounded risks", np.diff(self.standardised.round(3)))
-            .also("from risks to four decimals", np.diff(self.standardised.round(4)))
+            number(label, _difference, lesson=STANDARDISATION, printed=OTHER_DECIMALS, **risks)
+            .mistake("ratio for difference", _ratio, "This is the ratio of the two risks. Subtract them.")
             .expecting(
-                mistake("percent for proportion", 100 * difference),
-                mistake("exposure levels swapped", -difference),
-                mistake("slope for difference", slope, COEFFICIENT_DECIMALS),
+                mistake("percent for proportion", lambda exposed, unexposed: 100 * (exposed - unexposed)),
+                mistake("exposure levels swapped", lambda exposed, unexposed: unexposed - exposed),
+                mistake("slope for difference", lambda: self._slope(self.model.fit.b)),
                 *self._wrong_risks(np.diff),
             )
         )
 
     def difference_interval(self) -> Question:
         """By the delta method, as `get_margeff(dummy=True)` gives it."""
-        fit, x = self.model.fit, self.model.x
-        slopes = np.mean((self.each * (1 - self.each))[:, :, None] * self.designs, axis=1)
-        ends = partial(self._delta, np.diff(self.standardised).item(), slopes[1] - slopes[0])
-        b, spread = fit.b[self.column], fit.fitted * (1 - fit.fitted)
-        slope_gradient = b * (spread * (1 - 2 * fit.fitted)) @ x / len(x)
-        slope_gradient[self.column] += spread.mean()
-        label = "95% interval of the risk difference"
-        question = interval(label, ends(), lesson=STANDARDISATION, printed=OTHER_DECIMALS)
-        return question.also(
-            "robust errors", ends(fit=robust_logistic(self.model)), OTHER_DECIMALS
-        ).expecting(
-            mistake("slope for difference", self._delta(b * spread.mean(), slope_gradient), OTHER_DECIMALS),
-            mistake("percent for proportion", 100 * ends()),
-            mistake("exposure levels swapped", -ends()),
-            mistake("90% interval", ends(0.9), OTHER_DECIMALS),
+        fit, gradient = self.model.fit, self._difference_gradient
+
+        def se(fit: Fit) -> Any:
+            return np.sqrt(gradient @ fit.covariance @ gradient)
+
+        def slope_ends() -> Array:
+            nudges = NUDGE * np.diag(fit.se)
+            slopes = np.array([self._slope(fit.b + nudge) - self._slope(fit.b - nudge) for nudge in nudges])
+            slopes /= 2 * NUDGE * fit.se
+            return around(self._slope(fit.b), fit.multiplier() * np.sqrt(slopes @ fit.covariance @ slopes))
+
+        centre = np.diff(self.standardised).item()
+        question = interval(
+            "95% interval of the risk difference",
+            lambda centre, z, se: around(centre, z * se),
+            lesson=STANDARDISATION,
+            printed=OTHER_DECIMALS,
+            centre=step(centre, COEFFICIENT_DECIMALS),
+            z=fit.multiplier(),
+            se=step(se(fit), OTHER_DECIMALS),
+        )
+        question = self.model._by_each(
+            question, self.model._other_errors(), lambda fit: around(centre, fit.multiplier() * se(fit))
+        )
+        return question.expecting(
+            mistake("slope for difference", slope_ends),
+            mistake("percent for proportion", lambda centre, z, se: 100 * around(centre, z * se)),
+            mistake("exposure levels swapped", lambda centre, z, se: around(-centre, z * se)),
+            mistake("90% interval", lambda centre, se: around(centre, fit.multiplier(0.9) * se)),
         )
 
     def number_needed(self) -> Question:
         """To treat or to harm: exact, rounded up as is the custom, or to the nearest person or tenth."""
-        needed = 1 / np.ptp(self.standardised)
-        return (
-            number("Number needed to treat", needed, lesson=STANDARDISATION)
-            .also("rounded up", np.ceil(needed))
-            .also("to the nearest person", np.round(needed))
-            .also("to one decimal place", np.round(needed, 1))
-            .also("from the rounded difference", 1 / np.ptp(self.standardised).round(3))
-            .also("from rounded risks", 1 / np.ptp(self.standardised.round(3)))
+        difference = step(_difference, OTHER_DECIMALS, **_pair(self.standardised))
+        needed = 1 / abs(difference.value)
+        question = (
+            number(
+                "Number needed to treat",
+                lambda gap: 1 / abs(gap),
+                lesson=STANDARDISATION,
+                printed=0,
+                gap=difference,
+            )
+            .also("rounded up", lambda gap: np.ceil(1 / abs(gap)))
             .expecting(
                 mistake("NNT from a relative reduction", needed * self.standardised[0]),
-                mistake("NNT from percentage points", needed / 100),
-                mistake("negative NNT", -needed),
-                mistake("negative NNT", -np.ceil(needed)),
-                mistake("negative NNT", -np.floor(needed)),
+                mistake("NNT from percentage points", needed / 100, 4),
+                *(mistake("negative NNT", -value) for value in (needed, np.ceil(needed), np.floor(needed))),
                 *self._wrong_risks(lambda risks: 1 / np.ptp(risks)),
+                mistake("crude for standardised", np.ceil(1 / np.ptp(self.crude))),
             )
         )
+        if np.floor(needed) == np.round(needed):
+            return question
+        rounded_down = "This is rounded down, which overstates the effect. The custom is to round up."
+        return question.mistake("NNT rounded down", np.floor(needed), rounded_down)
 
     @cached_property
     def _poisson(self) -> Fit:
@@ -173,18 +178,49 @@ class Risks:
     def _log_binomial(self) -> Fit:
         return log_link(self.model.x, self.model.y, binomial=True)
 
-    def _ends(self, fit: Fit, level: float = 0.95) -> Array:
-        return self.model._ends(fit, self.column, level)
+    @cached_property
+    def _difference_gradient(self) -> Array:
+        slopes = self._steepness(self.designs @ self.model.fit.b)
+        return (slopes[1] @ self.designs[1] - slopes[0] @ self.designs[0]) / len(self.exposed)
+
+    def _steepness(self, linear: Array) -> Array:
+        """How fast each risk rises with the linear predictor."""
+        if self.model.link == "logit":
+            risk = self.model.mean(linear)
+            return risk * (1 - risk)
+        return (self.model.mean(linear + NUDGE) - self.model.mean(linear - NUDGE)) / (2 * NUDGE)
+
+    def _slope(self, b: Array) -> float:
+        """The average marginal effect, which treats the exposure as continuous."""
+        return float(b[self.column] * self._steepness(self.model.x @ b).mean())
+
+    def _ratio_ends(self, fit: Fit, level: float = 0.95) -> Array:
+        return np.exp(self.model._ends(fit, self.exposure, level))
 
     def _robust_poisson(self, kind: str) -> Fit:
         return sandwich(self._poisson, self.model.x, self.model.y, kind, self._poisson.fitted)
 
-    def _delta(self, estimate: float, gradient: Array, level: float = 0.95, fit: Fit | None = None) -> Array:
-        fit = fit or self.model.fit
-        return around(estimate, fit.multiplier(level) * float(gradient @ fit.covariance @ gradient) ** 0.5)
-
-    def _wrong_risks(self, read: Callable[[Array], Array | float]) -> list[Known]:
+    def _wrong_risks(self, read: Any) -> list[Known]:
+        own_rows = "This averages over the exposed patients only. Average over all those analysed."
         return [
-            mistake("crude for standardised", read(self.crude)),
-            mistake("prediction at the means", read(self.at_means)),
+            mistake("crude for standardised", lambda: read(self.crude)),
+            mistake(
+                "prediction at the means",
+                lambda: read(self.model.mean(self.designs.mean(axis=1) @ self.model.fit.b)),
+            ),
+            Known(
+                "exposed only", lambda: read(self.each[:, self.exposed == 1].mean(axis=1)), message=own_rows
+            ),
         ]
+
+
+def _pair(risks: Array) -> dict[str, Any]:
+    return {"unexposed": step(risks[0], OTHER_DECIMALS), "exposed": step(risks[1], OTHER_DECIMALS)}
+
+
+def _ratio(exposed: float, unexposed: float) -> float:
+    return exposed / unexposed
+
+
+def _difference(exposed: float, unexposed: float) -> float:
+    return exposed - unexposed

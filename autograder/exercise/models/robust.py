@@ -1,40 +1,16 @@
-"""Questions on heteroscedasticity-consistent (sandwich) standard errors."""
+"""Questions that ask for heteroscedasticity-consistent (sandwich) standard errors."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import cached_property
-
-import numpy as np
+from functools import partial
 
 from autograder.exercise.mistakes import mistake
-from autograder.exercise.models.fitting import Array, Fit, around
+from autograder.exercise.models.fitting import ROBUST_KINDS, Array, around
 from autograder.exercise.models.linear import Linear
-from autograder.exercise.models.logistic import Logistic
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, FROM_SUMMARY, OTHER_DECIMALS
+from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.question import Question, interval, number
+from autograder.exercise.steps import step
 
 LESSON = "ch6/robust-errors"
-KINDS = ("HC3", "HC2", "HC1", "HC0")
-
-
-def sandwich(fit: Fit, x: Array, y: Array, kind: str, weights: Array | float = 1) -> Fit:
-    """The same fit with a robust covariance. `weights` are the fitted variances of a Poisson or logistic model."""
-    bread = np.linalg.inv((x.T * weights) @ x)
-    slack = 1 - weights * np.sum(x @ bread * x, axis=1)  # One minus each row's leverage.
-    divisor = {"HC0": 1, "HC1": 1 - x.shape[1] / len(y), "HC2": slack, "HC3": slack**2}[kind]
-    filling = (x.T * ((y - fit.fitted) ** 2 / divisor)) @ x
-    return replace(fit, covariance=bread @ filling @ bread)
-
-
-def robust_logistic(model: Logistic) -> Fit:
-    """As statsmodels fits it, which is HC0 whichever kind is asked for."""
-    risk = model.fit.fitted
-    return sandwich(model.fit, model.x, model.y, "HC0", risk * (1 - risk))
-
-
-def printed_ends(b: float, se: float, multiplier: float = 1.96) -> Array:
-    """An interval worked out by hand from the coefficient and standard error that summary() prints."""
-    return around(round(b, COEFFICIENT_DECIMALS), multiplier * round(se, OTHER_DECIMALS))
 
 
 class Robust:
@@ -45,50 +21,44 @@ class Robust:
 
     def standard_error(self, term: str) -> Question:
         se = self._se(term, "HC3")
-        question = number(f"Robust standard error of {term}", se, lesson=LESSON, printed=OTHER_DECIMALS)
-        for kind in KINDS[1:]:
-            question = question.also(kind, self._se(term, kind), OTHER_DECIMALS)
+        question = number(
+            f"Robust standard error of {term}", se, lesson=LESSON, printed=OTHER_DECIMALS, method="HC3"
+        )
+        for kind in ROBUST_KINDS[1:]:
+            question = question.also(kind, partial(self._se, term, kind))
         return question.expecting(
-            mistake("ordinary for robust", self.model.se[term], OTHER_DECIMALS),
+            mistake("ordinary for robust", self.model.se[term]),
             mistake("variance for standard error", se**2),
+            mistake("estimate for standard error", self.model.b[term], COEFFICIENT_DECIMALS),
         )
 
     def interval(self, term: str) -> Question:
-        b, se, fit = self.model.b[term], self._se(term, "HC3"), self.model.fit
-        label = f"Robust 95% interval for {term}"
-        usual = interval(label, self._ends(term, "HC3", fit.df), lesson=LESSON, printed=OTHER_DECIMALS)
-        for multiplier in (1.96, fit.multiplier()):
-            usual = usual.also(FROM_SUMMARY, printed_ends(b, se, multiplier))
-        return self.accepted_in(usual, term).expecting(
-            mistake("ordinary for robust", around(b, fit.multiplier() * self.model.se[term]), OTHER_DECIMALS),
-            mistake("90% interval", self._ends(term, "HC3", fit.df, 0.9), OTHER_DECIMALS),
-            mistake("± one SE", around(b, se)),
+        model = self.model
+        question = interval(
+            f"Robust 95% interval for {term}",
+            lambda b, t, se: around(b, t * se),
+            lesson=LESSON,
+            printed=OTHER_DECIMALS,
+            method="HC3 with t",
+            b=step(model.b[term], COEFFICIENT_DECIMALS),
+            t=step(model.fit.multiplier()),
+            se=step(self._se(term, "HC3"), OTHER_DECIMALS),
+        ).also("HC3 with z", lambda b, se: around(b, 1.96 * se))
+        return self.accepted_in(question, term).expecting(
+            mistake("ordinary for robust", lambda b, t: around(b, t * model.se[term])),
+            mistake("90% interval", lambda b, se: around(b, model.fit.multiplier(0.9) * se)),
+            mistake("± one SE", lambda b, se: around(b, se)),
         )
 
     def accepted_in(
-        self, question: Question, term: str, scale: Callable[[Array], Array] | None = None
+        self, question: Question, term: str, scale: Callable[[Array], Array] = lambda ends: ends
     ) -> Question:
-        """Let every robust interval for `term` pass, also where a question expects the ordinary one.
+        """Let every robust interval for `term` pass in a question of the key's own.
 
         `scale` turns the coefficient's limits into what the question asks for, such as a ratio.
         """
-        for kind in KINDS:
-            for name, df in (("t", self.model.fit.df), ("z", np.inf)):
-                ends, method = self._ends(term, kind, df), f"{kind} with {name}"
-                question = (
-                    question.also(method, scale(ends))
-                    if scale
-                    else question.also(method, ends, OTHER_DECIMALS)
-                )
-        return question
-
-    @cached_property
-    def _fits(self) -> dict[str, Fit]:
-        return {kind: sandwich(self.model.fit, self.model.x, self.model.y, kind) for kind in KINDS}
+        model = self.model
+        return model._by_each(question, model._other_errors(), lambda fit: scale(model._ends(fit, term)))
 
     def _se(self, term: str, kind: str) -> float:
-        return float(self._fits[kind].se[self.model.terms.index(term)])
-
-    def _ends(self, term: str, kind: str, df: float, level: float = 0.95) -> Array:
-        multiplier = replace(self.model.fit, df=df).multiplier(level)
-        return around(self.model.b[term], multiplier * self._se(term, kind))
+        return self.model._pick(self.model.robust_fit(kind).se, term)

@@ -1,0 +1,72 @@
+"""All the questions of one student, which can be asked again of the analysis that the student really did."""
+
+import warnings
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from autograder.exercise.models.change import Change, asking
+from autograder.exercise.models.neighbours import neighbours
+from autograder.exercise.question import Question
+
+Variables = dict[str, Any]
+
+
+class Paper(dict[str, Question]):
+    """The questions by name, in the order in which they are answered.
+
+    `models` are those that the key made. `option_texts` has the wording of each choice's options.
+    """
+
+    def __init__(
+        self,
+        ask: Callable[[Variables], Mapping[str, Question]],
+        variables: Variables,
+        change: Change | None = None,
+        unchanged: list[Any] | None = None,
+    ) -> None:
+        with asking(change, unchanged) as asked:
+            super().__init__(ask(variables))
+        self.models = asked.models
+        self.follow_through = True
+        self.option_texts: Mapping[str, Mapping[str, str]] = {}
+        self._ask, self._variables = ask, variables
+        self._under: dict[object, Paper | None] = {}
+
+    @cached_property
+    def methods(self) -> list[Change]:
+        """The other models that the key accepts."""
+        return [change for model in self.models for change in model.declared if not change.message]
+
+    @cached_property
+    def wrong_models(self) -> list[Change]:
+        """The wrong models that the key names."""
+        return [change for model in self.models for change in model.declared if change.message]
+
+    @cached_property
+    def slips(self) -> list[Change]:
+        """The key's wrong models, then the neighbours of its models that it says nothing about."""
+        found = {change.edits: change for change in self.methods}
+        for change in self.wrong_models + neighbours(self.models):
+            found.setdefault(change.edits, change)
+        return [change for change in found.values() if change.message]
+
+    def under(self, change: Change) -> "Paper | None":
+        """The same questions for the changed analysis; None where it cannot be carried out."""
+        if change.edits not in self._under:
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    variables = {name: _edited(value, change) for name, value in self._variables.items()}
+                    self._under[change.edits] = Paper(self._ask, variables, change, self.models)
+            except Exception:  # The key was written for its own analysis, and may fail on another in any way.
+                self._under[change.edits] = None
+        return self._under[change.edits]
+
+
+def _edited(value: Any, change: Change) -> Any:
+    if isinstance(value, pd.DataFrame):
+        for edit in change.tables:
+            value = edit(value)
+    return value
