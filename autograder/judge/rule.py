@@ -101,7 +101,7 @@ def listed_leads(question: Question, value: Value) -> list[Lead]:
     """The key's mistakes that give this value, however it was rounded, and rounding too far."""
     right, whole = question.right[0].value, question.kind in ("choice", "row")
     leads = []
-    for known in question.mistakes:
+    for known in reversed(question.mistakes):  # Of two that coincide, the key's own comes first.
         if is_exactly(value, known, question, fewest=2) or is_near(value, known, question, NEARBY):
             leads.append(Lead(known, ENOUGH_FOR_MODEL if whole else evidence(value, known.value, right)))
     for fewest in (2, 1):

@@ -53,7 +53,7 @@ def _rows(paper: Paper, name: str) -> Iterator[Row]:
     right = [known for known in (*question.right, *others) if _exists(known)]
     slips = [
         known
-        for known in (*question.mistakes, *_wrong_models(paper, name), *_carried_on(paper, name))
+        for known in (*question.mistakes[::-1], *_wrong_models(paper, name), *_carried_on(paper, name))
         if _exists(known)
     ]
     slips = [known for known in slips if not np.allclose(known.value, right[0].value, rtol=10 * SAME, atol=0)]
