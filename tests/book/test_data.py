@@ -12,7 +12,7 @@ from tests.book.page_code import BOOK
 DATA = BOOK / "data"
 ROWS = {"wcgs": 3154, "nhefs": 1566, "diabetes": 442, "anorexia": 72, "epilepsy": 236}
 ROWS |= {"doctors": 10, "oesophagus": 975, "infertility": 248, "light_chains": 1956, "pbc": 312}
-ROWS |= {"transplant": 103, "mgus": 1384, "colon": 929, "entry_forms": 1650, "clinic": 11}
+ROWS |= {"transplant": 103, "mgus": 1384, "colon": 619, "entry_forms": 1650, "clinic": 11}
 ROWS |= {"rotterdam": 2982, "gbsg": 686}
 
 

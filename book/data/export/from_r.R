@@ -103,13 +103,13 @@ save_csv(with(survival::mgus2, data.frame(
   event = ifelse(pstat == 1, 1, 2 * death)
 )), "mgus")
 
-save_csv(with(subset(survival::colon, etype == 2), data.frame(
+save_csv(with(subset(survival::colon, etype == 2 & rx != "Lev"), data.frame(
   id = id,
-  arm = c("observation", "levamisole", "combined")[rx],
+  treated = as.integer(rx == "Lev+5FU"),
   age = age,
   male = sex,
   many_nodes = node4,
-  followup_days = time,
+  years = round(time / 365.25, 4),
   died = status
 )), "colon")
 
