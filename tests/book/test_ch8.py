@@ -77,6 +77,18 @@ def test_the_external_validation_shows_what_the_page_says():
     assert list(groups["observed"] - groups["predicted"] > groups["margin"]) == [True, False, False, False]
 
 
+def test_the_hazard_ratio_for_nodes_falls_with_time(rscript):
+    p, trend = r_numbers(
+        rscript,
+        """library(survival)
+        women <- transform(subset(read.csv("rotterdam.csv"), nodes > 0), years = followup_days / 365.25)
+        fit <- coxph(Surv(pmin(years, 5), event * (years <= 5)) ~ log2(nodes) + size + grade_3 + hormone, women)
+        check <- cox.zph(fit)
+        show(check$table[1, "p"], cor(check$x, check$y[, 1]))""",
+    )
+    assert p < 0.01 and trend < 0
+
+
 @pytest.fixture
 def calculator(browser, serve, tmp_path):
     shutil.copytree(BOOK / "_static" / "explore", tmp_path, dirs_exist_ok=True)
