@@ -61,9 +61,10 @@ def _note_signs(app: Sphinx, doctree: nodes.document) -> None:
 
 
 def lessons(env: BuildEnvironment) -> dict[str, Lesson]:
-    """Each glossary term's lesson: of the sections with the strongest sign, the first in the book."""
+    """The lesson for each glossary term's `spelling`: the first section with the strongest sign."""
     signs = [sign for page in reading_order(env) for sign in env.metadata[page].get("term_signs", [])]
-    signs.sort(key=lambda sign: sign[0])
+    # A word in a heading and a link to the glossary are equally weak, so the earlier of them counts.
+    signs.sort(key=lambda sign: IN_HEADING if sign[0] == LINKED else sign[0])
     found = {}
     for kind, term in env.domaindata["std"]["objects"]:
         if kind != "term":
@@ -71,7 +72,7 @@ def lessons(env: BuildEnvironment) -> dict[str, Lesson]:
         wanted = spelling(term)
         for strength, text, lesson in signs:
             if wanted in text if strength in (IN_HEADING, MENTIONED) else wanted == text:
-                found[term] = lesson
+                found[wanted] = lesson
                 break
     return found
 

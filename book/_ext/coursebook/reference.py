@@ -13,7 +13,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.nodes import make_refnode
 
 from . import freshness
-from .lessons import lessons
+from .lessons import lessons, spelling
 from .markdown import escape
 from .outline import chapter_number
 
@@ -48,7 +48,7 @@ def _link_to_lessons(app: Sphinx, doctree: nodes.document, page: str) -> None:
     glossaries = list(doctree.findall(addnodes.glossary))
     taught = lessons(app.env) if glossaries else {}
     for entry in (item for found in glossaries for item in found.findall(nodes.definition_list_item)):
-        if lesson := taught.get(entry[0].astext()):
+        if lesson := taught.get(spelling(entry[0].astext())):
             words = f"Chapter {number}: " if (number := chapter_number(app.env, lesson.page)) else ""
             link = make_refnode(
                 app.builder, page, lesson.page, lesson.anchor, nodes.Text(words + lesson.heading)

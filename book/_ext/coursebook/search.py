@@ -80,7 +80,7 @@ def _terms(app: Sphinx, pages: dict[str, Extract]) -> Iterator[dict[str, Any]]:
     taught = lessons(app.env)
     for extract in pages.values():
         for term, (entry, definition) in extract["definitions"].items():
-            lesson = taught.get(term)
+            lesson = taught.get(spelling(term))
             yield {
                 "names": [term, *synonyms.get(spelling(term), [])],
                 "definition": definition,

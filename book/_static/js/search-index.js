@@ -13,8 +13,7 @@ export const stem = (word) =>
     .replace(/(?<=..[^su])s$/, "");
 
 const words = (text) => text.match(WORD) ?? [];
-// Short words are left exact: one letter turns "odds" into "adds".
-const slipsAllowed = (word) => (word.length < 5 ? 0 : word.length < 9 ? 1 : 2);
+const slipsAllowed = (word) => (word.length < 4 ? 0 : word.length < 5 ? 1 : 2);
 
 function indexOf(documents, fields, processTerm) {
   const index = new MiniSearch({ fields, tokenize: words, processTerm });
@@ -29,8 +28,8 @@ export function searcher({ sections, terms }) {
   const nameIndex = indexOf(names, ["name"], uncommon);
   const sectionIndex = indexOf(sections, ["heading", "page", "text", "code"], uncommon);
   const length = (text) => words(text).filter(uncommon).length;
-  // A word that the book uses is not taken for a misspelling of another.
-  const fuzzy = (word) => (sectionIndex.search(word).length ? 0 : slipsAllowed(word) + (word.length > 4 && word.length < 9));
+  // A word that a lesson uses is not taken for a misspelling of another.
+  const fuzzy = (word) => (sectionIndex.search(word).some(({ id }) => sections[id].isLesson) ? 0 : slipsAllowed(word));
 
   function namedTerms(query) {
     const hits = nameIndex.search(query, { combineWith: "AND", fuzzy });
