@@ -13,6 +13,7 @@ import psutil
 from autograder.content import PACKAGE
 
 PROGRAMS = Path(sys.executable).parent
+LOG = "benchmark.log"
 
 
 def compile_bytecode() -> None:
@@ -21,14 +22,14 @@ def compile_bytecode() -> None:
 
 def start(folder: Path, program: str, *arguments: object) -> subprocess.Popen[bytes]:
     environment = os.environ | {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}"}
-    with (folder / "benchmark.log").open("ab") as log:
+    with (folder / LOG).open("ab") as log:
         command = [str(PROGRAMS / program), *map(str, arguments)]
         return subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
 
 
 def finish(process: subprocess.Popen[bytes], folder: Path) -> None:
     if process.wait():
-        sys.exit(f"{process.args!r} failed:\n{(folder / 'benchmark.log').read_text()[-2000:]}")
+        sys.exit(f"{process.args!r} failed:\n{(folder / LOG).read_text(encoding='utf-8')[-2000:]}")
 
 
 def seconds(folder: Path, program: str, *arguments: object) -> float:

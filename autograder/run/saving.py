@@ -54,7 +54,6 @@ def main(share: str) -> None:
     shell = make_shell()
     load_libraries(shell)
     gc.freeze()
-    hooks = {event: list(callbacks) for event, callbacks in shell.events.callbacks.items()}
     streams = sys.stdout, sys.stderr
     for path in map(Path, json.loads(Path(share).read_bytes())):
         notebook = json.loads(path.read_bytes())
@@ -68,7 +67,6 @@ def main(share: str) -> None:
         sys.stdout, sys.stderr = streams
         path.write_text(notebook_text(notebook), encoding="utf-8")
         shell.reset()
-        shell.events.callbacks = {event: list(callbacks) for event, callbacks in hooks.items()}
 
 
 def _whole(output: dict, count: int) -> dict:

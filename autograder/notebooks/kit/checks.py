@@ -49,6 +49,11 @@ class Checks(ABC):
         self.watcher.running = info.raw_cell
 
     def _after_cell(self, result: Any) -> None:
+        shell = get_ipython()
+        if shell and self.names.get("_checks") is not self:  # After %reset, or another notebook's set-up.
+            shell.events.unregister("pre_run_cell", self._before_cell)
+            shell.events.unregister("post_run_cell", self._after_cell)
+            return
         with contextlib.suppress(Exception):  # An error here would be shown under the student's cell.
             self.watcher.running = result.info.raw_cell
             self._follow(result.error_before_exec or result.error_in_exec)
