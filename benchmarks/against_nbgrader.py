@@ -48,13 +48,17 @@ def stock_course(made: Path, exercise: str) -> Path:
 def stock_seconds(made: Path, exercise: str, students: int, timed: int, processes: int) -> float:
     """Each process grades `timed` students. The rest are added at the pace between its first and its last."""
     with tempfile.TemporaryDirectory() as scratch, zipfile.ZipFile(made / "saved.zip") as archive:
-        courses = [shutil.copytree(stock_course(made, exercise), Path(scratch, str(at))) for at in range(processes)]
+        courses = [
+            shutil.copytree(stock_course(made, exercise), Path(scratch, str(at))) for at in range(processes)
+        ]
         for at, name in enumerate(archive.namelist()[: timed * processes]):
             target = courses[at % processes] / "submitted" / Path(name).parent / exercise / Path(name).name
             target.parent.mkdir(parents=True)
             target.write_bytes(archive.read(name))
         began = time.perf_counter()
-        for process, course in [(start(course, "nbgrader", "autograde", exercise), course) for course in courses]:
+        for process, course in [
+            (start(course, "nbgrader", "autograde", exercise), course) for course in courses
+        ]:
             finish(process, course)
         took = time.perf_counter() - began
         done = sorted(path.stat().st_mtime for path in courses[0].glob("autograded/*/*/*.ipynb"))
@@ -65,7 +69,9 @@ if __name__ == "__main__":
     parser = class_arguments(__doc__)
     parser.add_argument("--case", choices=list(CASES), action="append", help="by default, both")
     parser.add_argument("--baseline", type=int, default=6, help="how many students nbgrader really grades")
-    parser.add_argument("--processes", type=int, default=1, help="how many copies of nbgrader share the class")
+    parser.add_argument(
+        "--processes", type=int, default=1, help="how many copies of nbgrader share the class"
+    )
     parser.add_argument("--repeats", type=int, default=3, help="the saved case is the median of so many")
     chosen = parser.parse_args()
     if not 2 <= chosen.baseline <= chosen.students / chosen.processes:
@@ -78,7 +84,8 @@ if __name__ == "__main__":
         stock = stock_seconds(made, name, chosen.students, chosen.baseline, chosen.processes)
         ours = [
             statistics.median(
-                our_seconds(made, name, chosen.students, case) for _ in range(chosen.repeats if case == "saved" else 1)
+                our_seconds(made, name, chosen.students, case)
+                for _ in range(chosen.repeats if case == "saved" else 1)
             )
             for case in cases
         ]
