@@ -17,6 +17,7 @@ from autograder.judge.rule import judge
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import notebook_text
 from autograder.notebooks.practice import practice_notebook
+from autograder.repair.code import STUB_LINE
 from autograder.run.confine import why_unavailable
 from autograder.run.job import Job
 from autograder.run.runner import Runner
@@ -109,6 +110,16 @@ def test_each_known_mistake_loses_its_marks_and_is_named(runner, assignment):
                 assert (name, found[name].credit, found[name].mistake) == (name, 0, known.name)
     # A mistake can equal the right value by chance. The audit measures how often.
     assert len(coinciding) <= sum(map(len, turns)) / 10
+
+
+def test_every_blank_is_explained_by_its_prompt_or_in_its_cell(assignment):
+    prompt = ""
+    for slot, cell in zip(assignment.slots, assignment.student_notebook()["cells"], strict=True):
+        if slot.role == "text":
+            prompt = " ".join(re.findall(r"`[^`]*`", slot.source))
+        elif slot.role in ("task", "plot"):
+            explained = set(re.findall(r"\w+", prompt + STUB_LINE.sub("", cell["source"])))
+            assert set(STUB_LINE.findall(cell["source"])) <= explained, slot.id
 
 
 def test_data_already_handed_out_never_change(assignment):

@@ -63,7 +63,7 @@ def test_the_keys_and_the_judge_are_unreadable(run):
     loaded = {
         name.split(".")[1] for name in printed(result.cells[2]).split() if name.startswith("autograder.")
     }
-    assert loaded == {"run", "answers", "content", "errors"}
+    assert loaded == {"run", "answers", "content", "errors", "record", "notebooks", "exercise"}
 
 
 def test_libraries_can_still_be_imported_and_its_own_folder_used(run):

@@ -1,7 +1,6 @@
 """A notebook worked and saved in the real JupyterLab."""
 
 import json
-import os
 import subprocess
 import sys
 
@@ -36,7 +35,6 @@ def test_it_earns_full_marks_with_no_run(browser, assignment, laptop, tmp_path):
             )
             page.evaluate("jupyterapp.commands.execute('docmanager:save')")
             eventually(lambda: "Ready to hand in" in path.read_text(encoding="utf-8"))
-            page.screenshot(path=os.environ["SHOT"])
             page.close()
         finally:
             lab.terminate()

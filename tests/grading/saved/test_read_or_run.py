@@ -110,7 +110,9 @@ def test_a_run_that_loses_what_the_outputs_show_is_held(saved, graded):
 
 
 def test_so_is_a_notebook_of_format_1_whose_checks_showed_more(assignment, graded):
-    notebook = json.loads(work(assignment, "s1", {"slope": "model.params[1]"}))
+    notebook = json.loads(
+        work(assignment, "s1", before={"task-1": "data.mean()[1]  # Only pandas 2 allows this."})
+    )
     right = assignment.questions("s1")["slope"].right[0].value[0]
     box = {"text/plain": f"✓ slope: recorded as {right:.6g}\nIt is in the right form."}
     notebook["cells"][-1]["outputs"] = [{"output_type": "display_data", "data": box, "metadata": {}}]
