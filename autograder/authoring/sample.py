@@ -6,6 +6,7 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from autograder.authoring.sample_answers import vary
 from autograder.errors import UserError
 from autograder.exercise.question import Question, Value
 from autograder.notebooks.assignment import Assignment
@@ -42,8 +43,10 @@ def write_class(
     for number, (student, path) in enumerate(zip(written, paths, strict=True), 1):
         student.forgot_id = mixed and assignment.salt is not None and number % 50 == 7
         typed_id = "" if student.forgot_id else student.id
-        answers = _answers(student, assignment.questions(typed_id)) if mixed else {}
-        notebook = answered(assignment, typed_id, answers)
+        questions = assignment.questions(typed_id) if mixed else {}
+        notebook = answered(assignment, typed_id, _answers(student, questions))
+        if mixed:
+            vary(assignment, notebook, student.id, questions)
         if cleared or not _is_saved(path, notebook):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(notebook_text(notebook), encoding="utf-8")

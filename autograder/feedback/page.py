@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from autograder.feedback.work import Work, read_work
+from autograder.gradebook.missed import ItemResult, ItemResults
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
 from autograder.judge.verdict import Verdict
@@ -19,7 +20,7 @@ HEADLINES = {
 
 @dataclass(frozen=True)
 class Answer:
-    """What the page may say about one question. The rubric, and unless revealed the right value, are not here."""
+    """What the page may say about one question. The rubric and the right value are here only if revealed."""
 
     name: str
     label: str
@@ -31,6 +32,7 @@ class Answer:
     is_choice: bool
     is_overridden: bool
     comment: str
+    items: tuple[ItemResult, ...]
 
 
 @dataclass(frozen=True)
@@ -41,10 +43,13 @@ class Page:
     fragment: str
 
 
-def feedback_page(results: Results, student: StudentResult, reveal: bool = False) -> Page:
+def feedback_page(
+    results: Results, student: StudentResult, reveal: bool = False, items: ItemResults | None = None
+) -> Page:
     """A held student's page says only that there is no mark yet: the reason may name a classmate."""
     marked = [question for question in results.questions if question.name in student.marks]
-    answers = [_answer(question, student.marks[question.name], reveal) for question in marked]
+    shown = items.get(student.work_key, {}) if items and reveal else {}
+    answers = [_answer(q, student.marks[q.name], reveal, shown.get(q.name, ())) for q in marked]
     work = read_work(student.notebook, results.exercise_id) if answers and student.notebook else Work()
     template = load_template("autograder.feedback", "feedback.html")
     whole = template.render(
@@ -61,7 +66,7 @@ def feedback_page(results: Results, student: StudentResult, reveal: bool = False
     return Page(whole, whole.partition("<body>")[2].rpartition("</body>")[0])
 
 
-def _answer(question: Question, mark: Mark, reveal: bool) -> Answer:
+def _answer(question: Question, mark: Mark, reveal: bool, items: tuple[ItemResult, ...]) -> Answer:
     verdict = mark.verdict if reveal or not mark.verdict else replace(mark.verdict, expected="")
     score = None if mark.outdated else mark.score  # That mark was given for an earlier answer.
     is_overridden = bool(verdict and mark.by_hand and not mark.outdated)
@@ -83,4 +88,5 @@ def _answer(question: Question, mark: Mark, reveal: bool) -> Answer:
         is_choice=question.kind == "choice",
         is_overridden=is_overridden,
         comment="" if mark.outdated else mark.comment,
+        items=tuple(item for item in items if item.points > 0 or (item.points and item.missed)),
     )

@@ -1,7 +1,7 @@
 """A student's executed notebook, as the parts that their feedback page shows."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -44,23 +44,27 @@ class Work:
         return next((cell for cell in self.cells if cell.id == cell_id), None)
 
 
-def read_work(path: Path, exercise_id: str) -> Work:
+def read_cells(path: Path, exercise_id: str) -> list[dict[str, Any]]:
     try:
-        raw_cells = json.loads(path.read_bytes())["cells"]
+        return json.loads(path.read_bytes())["cells"]
     except (FileNotFoundError, ValueError, KeyError):
         raise UserError(
             f"The graded notebook {path} is missing or damaged.", f"Run: clinreg grade {exercise_id} --rerun"
         ) from None
+
+
+def read_work(path: Path, exercise_id: str, hide: Callable[[str], str] = str) -> Work:
+    """Every text passes through `hide` first, which may take names out of it."""
     cells, answered_in, last_answer = [], {}, ""
-    for raw in raw_cells:
+    for raw in read_cells(path, exercise_id):
         flags = raw["metadata"].get("nbgrader", {})
-        source = "".join(raw["source"])
+        source = hide("".join(raw["source"]))
         if flags.get("solution"):
             last_answer = raw["id"]
         if flags.get("grade"):
             answered_in[raw["id"]] = last_answer
         if not _is_machinery(raw["id"], flags) and (source.strip() or flags.get("solution")):
-            cells.append(_cell(raw, source, is_own=not flags.get("locked")))
+            cells.append(_cell(raw, source, not flags.get("locked"), hide))
     return Work(tuple(cells), answered_in)
 
 
@@ -71,21 +75,22 @@ def _is_machinery(cell_id: str, flags: Mapping[str, Any]) -> bool:
     return bool(is_test or is_check or cell_id in ("text-1", "setup", "ready"))
 
 
-def _cell(raw: Mapping[str, Any], source: str, is_own: bool) -> Cell:
+def _cell(raw: Mapping[str, Any], source: str, is_own: bool, hide: Callable[[str], str]) -> Cell:
     if raw["cell_type"] != "code":
         return Cell(raw["id"], False, is_own, markup.markdown(source, raw.get("attachments")))
-    outputs = (_output(output) for output in raw["outputs"])
+    outputs = (_output(output, hide) for output in raw["outputs"])
     return Cell(raw["id"], True, is_own, markup.code(source), tuple(o for o in outputs if o.content))
 
 
-def _output(output: Mapping[str, Any]) -> Output:
+def _output(output: Mapping[str, Any], hide: Callable[[str], str]) -> Output:
     if output["output_type"] == "stream":
-        return Output("text", markup.plain_text("".join(output["text"])))
+        return Output("text", markup.plain_text(hide("".join(output["text"]))))
     if output["output_type"] == "error":
-        return Output("error", markup.plain_text("\n".join(output["traceback"])))
+        return Output("error", hide(markup.plain_text("\n".join(output["traceback"]))))
     data = {kind: "".join(content) for kind, content in output["data"].items()}
     if address := markup.picture_address(data):
         return Output("picture", address)
+    data = {kind: hide(content) for kind, content in data.items()}
     if tables := markup.tables(data.get("text/html", "")):
         return Output("table", tables)
     kinds = ("text/html", "text/markdown", "text/plain", "text/latex")

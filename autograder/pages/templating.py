@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Template
 
 from autograder.exercise.lessons import lesson_title, lesson_url
-from autograder.pages.markup import inline_markdown
+from autograder.pages.markup import inline_markdown, markdown
 
 
 def points(value: float) -> str:
@@ -27,6 +27,7 @@ def load_template(package: str, name: str) -> Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"points": points, "counted": counted, "inline": inline_markdown}
+    environment.filters["markdown"] = markdown
     environment.filters["percent"] = "{:.0%}".format
     environment.globals.update(lesson_title=lesson_title, lesson_url=lesson_url)
     return environment.get_template(name)

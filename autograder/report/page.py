@@ -4,9 +4,11 @@ from pathlib import Path
 
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
+from autograder.gradebook.missed import ItemResults, item_results
 from autograder.gradebook.results import Results
 from autograder.pages.templating import load_template
 from autograder.report.questions import common_mistakes, difficulties, unexplained_clusters
+from autograder.report.rubrics import missed_items
 from autograder.report.scores import score_distribution
 
 OUTCOMES = {
@@ -19,7 +21,7 @@ OUTCOMES = {
 }
 
 
-def report_page(results: Results, has_roster: bool) -> str:
+def report_page(results: Results, has_roster: bool, items: ItemResults | None = None) -> str:
     students = results.students
     return load_template("autograder.report", "report.html").render(
         results=results,
@@ -34,6 +36,7 @@ def report_page(results: Results, has_roster: bool) -> str:
         difficulties=difficulties(results),
         mistakes=common_mistakes(results),
         clusters=unexplained_clusters(results),
+        missed=missed_items(results, items or {}),
         outcomes=OUTCOMES,
     )
 
@@ -41,5 +44,6 @@ def report_page(results: Results, has_roster: bool) -> str:
 def write_report(course: Course, results: Results) -> Path:
     path = course.root / "reports" / f"{results.exercise_id}.html"
     with course.locked():
-        write_whole(path, report_page(results, has_roster=course.roster is not None))
+        items = item_results(course, results.exercise_id)
+        write_whole(path, report_page(results, course.roster is not None, items))
     return path

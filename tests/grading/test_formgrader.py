@@ -25,7 +25,7 @@ def formgrader(confined, course, assignment, tmp_path):
     )
     regrade(course, folder_of(tmp_path / "in", {"s1": notebook}))
     environment = ENVIRONMENT | {"JUPYTER_DATA_DIR": str(tmp_path / "jupyter")}
-    command = "autograder", "mark", EXERCISE, "--no-browser", "--port", 0
+    command = "autograder", "mark", EXERCISE, "--formgrader", "--no-browser", "--port", 0
     with start(*command, cwd=course.root, env=environment) as server:
         try:
             yield next(found[0] for line in server.stdout if (found := re.search(r"http://127\S+", line)))

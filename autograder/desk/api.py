@@ -1,0 +1,96 @@
+"""All that the page can ask of one exercise. Each public method is a request, and gives plain JSON."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from autograder.course.folder import Course
+from autograder.desk import answers, held, student
+from autograder.desk.agreement import agreement
+from autograder.desk.answers import Json
+from autograder.desk.classroom import Classroom, open_sheet
+from autograder.desk.listing import listing
+from autograder.desk.saving import LONGEST_COMMENT, Change, EditedItem, save_change, save_rubric
+from autograder.desk.values import KeyValues
+from autograder.errors import UserError
+from autograder.pages import markup
+
+EVENTS_AT_ONCE = 200
+How = Literal["marked", "gallery", "undo", "override", "flagged", "flag removed", "reworded"]
+
+
+class Desk:
+    def __init__(self, root: Path, exercise_id: str, marker: str, sandbox: bool = True) -> None:
+        self._root, self._exercise_id, self._marker, self._sandbox = root, exercise_id, marker, sandbox
+        self._seen: tuple[Classroom, KeyValues] | None = None
+
+    def listing(self) -> Json:
+        return listing(self._look_again()[0]) | {"marker": self._marker}
+
+    def answers(self, question: str, codes: Annotated[list[str], Field(max_length=50)]) -> dict[str, Json]:
+        room, key = self._seen or self._look_again()
+        if question not in room.rubrics:
+            raise UserError("This question is no longer marked by hand.", "Reload the page.")
+        return {code: answers.answer(room, key, code, question) for code in codes}
+
+    def notebook(self, code: str) -> list[Json]:
+        return answers.notebook(self._room, code)
+
+    def preview(self, comment: Annotated[str, Field(max_length=LONGEST_COMMENT)]) -> str:
+        return answers.without_links(markup.markdown(comment))
+
+    def save(self, changes: list[Change], how: How) -> list[str]:
+        """Gives, for each change, why it was refused."""
+        room = self._room
+        with open_sheet(room.course, room.exercise_id, room.handout) as sheet:
+            return [save_change(room, sheet, change, self._marker, how) for change in changes]
+
+    def rubric(
+        self, question: str, basis: str, items: Annotated[list[EditedItem], Field(max_length=30)]
+    ) -> int:
+        room = self._room
+        with open_sheet(room.course, room.exercise_id, room.handout) as sheet:
+            return save_rubric(sheet, question, basis, items, self._marker)
+
+    def names(self) -> dict[str, str]:
+        return student.names(self._room)
+
+    def student(self, code: str) -> Json:
+        room, _ = self._look_again()
+        with open_sheet(room.course, room.exercise_id, room.handout) as sheet:
+            return student.whole_result(room, sheet, code)
+
+    def history(self, skip: int = 0) -> Json:
+        room = self._room
+        with open_sheet(room.course, room.exercise_id, room.handout) as sheet:
+            latest = sheet.history.latest(EVENTS_AT_ONCE + 1, skip)
+            labels = {question.name: question.label for question in sheet.ledger.questions()}
+            events = [
+                asdict(event) | {"code": room.code(key), "question": name, "label": labels.get(name, name)}
+                for key, name, event in latest[:EVENTS_AT_ONCE]
+            ]
+            pairs = [asdict(pair) for pair in agreement(sheet)]
+        return {"events": events, "more": len(latest) > EVENTS_AT_ONCE, "agreement": pairs}
+
+    def held(self) -> list[Json]:
+        return held.held_work(self._room)
+
+    def copies(self, code: str) -> list[Json]:
+        return held.copies(self._room, code)
+
+    def accept(self, code: str, copy: str = "", data_id: str = "") -> None:
+        held.accept(self._look_again()[0], code, copy, data_id.strip(), self._sandbox)
+
+    def dismiss(self, code: str) -> None:
+        held.dismiss(self._look_again()[0], code)
+
+    @property
+    def _room(self) -> Classroom:
+        return (self._seen or self._look_again())[0]
+
+    def _look_again(self) -> tuple[Classroom, KeyValues]:
+        room = Classroom(Course(self._root), self._exercise_id)
+        self._seen = room, KeyValues(room.course, room.exercise_id, room.questions)
+        return self._seen

@@ -1,0 +1,37 @@
+"""What the desk needs from the notebook that was handed out."""
+
+import json
+import re
+from dataclasses import dataclass
+
+from autograder.course.folder import Course
+from autograder.errors import UserError
+from autograder.repair.reading import squeezed
+
+
+@dataclass(frozen=True)
+class Handout:
+    """`points` are the author's, before any reweighting. `sources` are the cells, without their spacing."""
+
+    prompts: dict[str, str]
+    points: dict[str, float]
+    sources: frozenset[str]
+    words: frozenset[str]
+
+
+def read_handout(course: Course, exercise_id: str) -> Handout:
+    path = course.released_notebook(exercise_id)
+    try:
+        cells = json.loads(path.read_bytes())["cells"]
+    except (FileNotFoundError, ValueError, KeyError):
+        raise UserError(f"{path} is missing or damaged.", f"Run: clinreg release {exercise_id}") from None
+    prompts, points, prose = {}, {}, [""]
+    for cell in cells:
+        flags = cell["metadata"].get("nbgrader", {})
+        if flags.get("grade") and flags.get("solution"):
+            prompts[flags["grade_id"]] = re.split(r"(?m)^(?=#{1,6} )", prose[-1])[-1]
+            points[flags["grade_id"]] = flags["points"]
+        elif cell["cell_type"] == "markdown":
+            prose.append("".join(cell["source"]))
+    sources = frozenset(squeezed("".join(cell["source"])) for cell in cells)
+    return Handout(prompts, points, sources, frozenset(re.findall(r"\w+", " ".join(prose).casefold())))

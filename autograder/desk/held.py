@@ -1,0 +1,81 @@
+"""Work that is held, with every copy that was handed in."""
+
+from pathlib import Path
+
+from autograder.desk.answers import Json
+from autograder.desk.classroom import Classroom
+from autograder.errors import UserError
+from autograder.grading import decisions
+from autograder.pages import markup
+from autograder.repair.reading import NotANotebook, read_notebook, squeezed
+
+SOURCE_SUFFIXES = (".rmd", ".qmd", ".r", ".py")
+LONGEST_SHOWN = 50_000
+
+
+def held_work(room: Classroom) -> list[Json]:
+    return [
+        {"code": room.code(key), "reasons": work.holds, "typedId": work.typed_id}
+        for key, work in room.results.works.items()
+        if work.status == "held"
+    ]
+
+
+def copies(room: Classroom, code: str) -> list[Json]:
+    """Each with the cells that the student changed or added. A cell `differs` if another copy lacks it."""
+    found = decisions.copies(room.course, room.exercise_id, _key(room, code))
+    read = [_own_cells(room, copy.path) for copy in found]
+    readable = [{squeezed(source) for _, source in cells} for cells, problem in read if not problem]
+    return [
+        {
+            "id": copy.path.name,
+            "name": copy.file_name,
+            "counts": copy.counts,
+            "submittedAt": copy.submitted_at and f"{copy.submitted_at:%Y-%m-%d %H:%M} UTC",
+            "problem": problem or (copy.problem and f"This file {copy.problem}."),
+            "readable": not problem,
+            "cells": [
+                {
+                    "html": markup.code(source[:LONGEST_SHOWN]) if is_code else "",
+                    "text": "" if is_code else source[:LONGEST_SHOWN],
+                    "differs": any(squeezed(source) not in other for other in readable),
+                }
+                for is_code, source in cells
+            ],
+        }
+        for copy, (cells, problem) in zip(found, read, strict=True)
+    ]
+
+
+def accept(room: Classroom, code: str, copy: str, data_id: str, sandbox: bool) -> None:
+    """`copy` is the id of the one that is to count; empty for the one that counts now."""
+    key = _key(room, code)
+    paths = {each.path.name: each.path for each in decisions.copies(room.course, room.exercise_id, key)}
+    if copy and copy not in paths:
+        raise UserError("That copy is no longer on record.", "Reload the page.")
+    decisions.accept(room.course, room.exercise_id, key, paths.get(copy), data_id=data_id, sandbox=sandbox)
+
+
+def dismiss(room: Classroom, code: str) -> None:
+    decisions.dismiss(room.course, room.exercise_id, _key(room, code))
+
+
+def _key(room: Classroom, code: str) -> str:
+    if code not in room.keys:
+        raise UserError("This work is no longer on record.", "Reload the page.")
+    return room.keys[code]
+
+
+def _own_cells(room: Classroom, path: Path) -> tuple[list[tuple[bool, str]], str]:
+    """Whether each is code, and its text; or why the file cannot be shown."""
+    content = path.read_bytes()
+    if path.suffix.lower() in SOURCE_SUFFIXES:
+        return [(False, part) for part in content.decode(errors="replace").split("\n\n") if part.strip()], ""
+    try:
+        cells = read_notebook(content).cells
+    except NotANotebook as error:
+        return [], error.cause
+    own = [
+        cell for cell in cells if cell.source.strip() and squeezed(cell.source) not in room.handout.sources
+    ]
+    return [(cell.kind == "code", cell.source) for cell in own if "setup" not in cell.labels], ""

@@ -1,0 +1,86 @@
+"""What the page starts from: each question with its rubric, and a line for each answer to it."""
+
+from collections.abc import Collection
+from dataclasses import asdict
+
+from autograder.course.files import digest_of
+from autograder.desk.answers import Content, Json, contents, without_links
+from autograder.desk.classroom import Classroom
+from autograder.exercise.rubric import read_rubric, without_checks
+from autograder.gradebook.marksheet import HandMark
+from autograder.gradebook.records import Question
+from autograder.gradebook.rubrics import RubricInUse
+from autograder.pages import markup
+
+LONGEST_SEARCHED = 3000
+
+
+def listing(room: Classroom, only: Collection[tuple[str, str]] | None = None) -> Json:
+    """`only` has the codes and questions of one marker's share."""
+    rows: dict[str, list[Json]] = {name: [] for name in room.rubrics}
+    for code, work in room.works.items():
+        if names := [name for name in rows if only is None or (code, name) in only]:
+            found, hide = contents(room, work), room.hide(work.work_key)
+            for name in names:
+                text = hide(found[name].text[:LONGEST_SEARCHED])
+                group = _group(room, work.work_key, name, found[name])
+                rows[name].append(row(room, code, name) | {"text": text, "group": group})
+    return {
+        "id": room.id,
+        "exercise": room.exercise_id,
+        "title": room.results.title,
+        "works": sorted(room.works if only is None else {code for code, _ in only}),
+        "held": sum(work.status == "held" for work in room.results.works.values()),
+        "questions": [_question(room, room.questions[name]) | {"rows": rows[name]} for name in rows],
+    }
+
+
+def row(room: Classroom, code: str, name: str) -> Json:
+    key = room.keys[code]
+    version = room.version(key, name)
+    returned = [
+        {"marker": sent.marker, "mark": asdict(sent.mark), "forEarlier": sent.version != version}
+        for sent in room.returned.get((key, name), {}).values()
+        if sent.mark.is_given
+    ]
+    mark = room.marks[key].get(name, HandMark())
+    return {"code": code, "version": version, "mark": asdict(mark), "returned": returned}
+
+
+def basis_of(question: Question, rubric: RubricInUse | None) -> str:
+    """Names the scale and the rubric that a marker had in front of them."""
+    return digest_of(question.points, rubric and [asdict(item) for item in rubric.items])[:16]
+
+
+def _question(room: Classroom, question: Question) -> Json:
+    rubric = room.rubrics[question.name]
+    notes = read_rubric(question.rubric).notes
+    if without_checks(rubric.source) != without_checks(question.rubric):
+        notes = (
+            "**The exercise's rubric was edited after marking began.** Marks still follow the items above. "
+            f"Edit them here if you want the new one, which is:\n\n{without_checks(question.rubric)}"
+        )
+    items = [asdict(item) | {"points": round(item.share * question.points, 9)} for item in rubric.items]
+    return {
+        "name": question.name,
+        "label": question.label,
+        "kind": question.kind,
+        "points": question.points,
+        "basis": basis_of(question, rubric),
+        "prompt": without_links(markup.markdown(room.handout.prompts.get(question.name, ""))),
+        "notes": without_links(markup.markdown(notes)),
+        "items": [item | {"html": markup.inline_markdown(item["text"])} for item in items],
+    }
+
+
+def _group(room: Classroom, key: str, name: str, content: Content) -> str:
+    """Equal for answers that can be confirmed together. Its first word says why."""
+    if content.is_blank:
+        return "blank"
+    outcome = room.outcomes[key]
+    findings = outcome.findings.get(name, {}) if outcome else {}
+    if any(finding.passed is not None for finding in findings.values()):
+        return f"findings {digest_of([finding.text for finding in findings.values()])[:8]}"
+    if room.questions[name].kind == "plot":
+        return "unchecked"
+    return f"identical {digest_of(content.text.casefold().split(), content.pictures)[:16]}"

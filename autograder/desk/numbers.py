@@ -1,0 +1,137 @@
+"""Finds the numbers in a written answer, and says which known value each one is."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Tone = Literal["right", "mistake", "unmatched", "plain"]
+
+_NUMBER = re.compile(
+    r"(?<![\w.#^])(?P<minus>(?<![%)\]])[-−–])?"
+    r"(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*[.·]\d+|\d+,\d+(?![\d.]\d)|\d+)"
+    r"(?:[eE](?P<power>[-−+]?\d{1,2}))?(?![\d]|(?:st|nd|rd|th)\b)"
+)
+_LEVEL = re.compile(r"\s*(%|per ?cent)\s*(CI|C\.I|conf|cred|pred|PI\b|int|Wald|boot|limit)", re.IGNORECASE)
+_IN_HUNDREDS = re.compile(r"%|per ?cent|\bpoints?\b|\bpp\b|\b100\b|hundred", re.IGNORECASE)
+_LIMIT = re.compile(r"(<|&lt;|≤)=?\s*$")
+_SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
+LONGEST_NUMBER = 25
+
+
+@dataclass(frozen=True)
+class Value:
+    """A number that an answer might quote. `end` tells the two ends of an interval apart.
+
+    `scale` is what the rubric wants it multiplied by. `mistake` is empty for a right value.
+    `margin` is how far off it may be beyond its rounding, as a bootstrap's result may.
+    """
+
+    name: str
+    label: str
+    number: float
+    end: int = 0
+    scale: float = 1
+    mistake: str = ""
+    margin: float = 0
+    is_count: bool = False
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A number as it was written. `values` are the right ones that it gives closely enough to count."""
+
+    start: int
+    stop: int
+    tone: Tone
+    meaning: str
+    values: tuple[Value, ...] = ()
+
+
+def numbers_in(text: str) -> set[str]:
+    return {found["digits"] for found in _NUMBER.finditer(text)}
+
+
+def check_numbers(text: str, values: Sequence[Value], given: set[str]) -> list[Quote]:
+    """`given` are the numbers that the question itself supplies, as they are written."""
+    found = [number for number in _NUMBER.finditer(text) if len(number[0]) <= LONGEST_NUMBER]
+    return [Quote(number.start(), number.end(), *_verdict(number, values, given)) for number in found]
+
+
+def _verdict(
+    number: re.Match[str], values: Sequence[Value], given: set[str]
+) -> tuple[Tone, str, tuple[Value, ...]]:
+    text = number.string
+    if _LEVEL.match(text, number.end()) or number["digits"].replace(",", "") in given:
+        return "plain", "Given in the question", ()
+    if _LIMIT.search(text[max(0, number.start() - 8) : number.start()]):
+        return "plain", "A limit, which is not checked", ()
+    in_hundreds = _speaks_of_hundreds(number)
+    matches = [(value, *how) for value in values if (how := _match(number, value, in_hundreds))]
+    close = [(value, how) for value, how, is_close in matches if is_close]
+    if right := [(value, how) for value, how in close if not value.mistake]:
+        return "right", right[0][0].label + right[0][1], tuple(value for value, _ in right)
+    if rough := [value for value, _, _ in matches if not value.mistake]:
+        return "plain", f"{rough[0].label}, perhaps, but rounded too far to tell", ()
+    if close:
+        return "mistake", f"{close[0][0].label}: {close[0][0].mistake}", ()
+    return "unmatched", "Matches no value that the key knows", ()
+
+
+def _speaks_of_hundreds(number: re.Match[str]) -> bool:
+    """Whether its sentence has a percentage in it, other than the 95% of an interval."""
+    text, start = number.string, number.start()
+    before = _SENTENCE_END.split(text[max(0, start - 300) : start])[-1]
+    after = _SENTENCE_END.split(text[start : start + 300])[0]
+    return bool(_IN_HUNDREDS.search(_LEVEL.sub("", before + after)))
+
+
+def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str, bool] | None:
+    """How the number gives the value, and whether it has the digits to rule out chance."""
+    best = None
+    for written, unit in _readings(number):
+        for true, margin, how in _forms(value, in_hundreds):
+            unsigned = true < 0 and not number["minus"]
+            distance = abs(written - (-true if unsigned else true))
+            allowed = 0 if value.is_count else unit / 2 + margin
+            if distance <= allowed + 1e-9 * abs(true):
+                # One figure is how p-values are written. Otherwise it tells little.
+                is_close = value.is_count or abs(written) >= 9.99 * unit or distance == 0 or unit <= 0.01
+                best = how + (", without its minus sign" if unsigned else ""), is_close and written != 0
+                if best[1]:
+                    return best
+    return best
+
+
+def _readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
+    """Its value and the unit of its last digit. A comma may part thousands or stand for a point.
+
+    A number such as 180 may have been rounded to tens.
+    """
+    digits = number["digits"].replace("·", ".")
+    power = 10.0 ** int((number["power"] or "0").replace("−", "-"))
+    spellings = [] if "," in digits and not re.search(r",\d{3}\b", digits) else [digits.replace(",", "")]
+    if digits.count(",") == 1 and "." not in digits:
+        spellings.append(digits.replace(",", "."))
+    for spelling in spellings:
+        sign = -1 if number["minus"] else 1
+        decimals = -1 if re.fullmatch(r"\d[1-9]0", spelling) else len(spelling.partition(".")[2])
+        yield sign * float(spelling) * power, 10.0**-decimals * power
+
+
+def _forms(value: Value, in_hundreds: bool) -> Iterator[tuple[float, float, str]]:
+    """The ways to state it, also after rounding to three figures on the way."""
+    if not math.isfinite(value.number):
+        return
+    for true in {value.number} if value.is_count else {value.number, float(f"{value.number:.3g}")}:
+        yield (
+            true * value.scale,
+            value.margin * value.scale,
+            "" if value.scale == 1 else f", × {value.scale:g}",
+        )
+        if in_hundreds and value.scale == 1 and not value.is_count:
+            if abs(true) < 1:
+                yield 100 * true, 100 * value.margin, ", as a percentage"
+            if true > 0 and "ratio" in value.label.lower():
+                yield 100 * (true - 1), 100 * value.margin, ", as a percentage change"

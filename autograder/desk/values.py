@@ -1,0 +1,74 @@
+"""The values that one student's written answer might quote: right ones, their own, and known mistakes."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import TYPE_CHECKING
+
+from autograder.course.folder import Course
+from autograder.desk.numbers import Value
+from autograder.exercise.rubric import alternatives
+from autograder.gradebook.records import Question
+from autograder.gradebook.results import StudentResult
+from autograder.grading.setup import load_assignment
+from autograder.judge.forms import show
+
+if TYPE_CHECKING:
+    from autograder.exercise.question import Question as KeyQuestion
+    from autograder.notebooks.assignment import Assignment
+
+_STORED_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
+
+
+class KeyValues:
+    """Asks the key about one student's data at a time, since a whole class would take seconds."""
+
+    def __init__(self, course: Course, exercise_id: str, questions: Mapping[str, Question]) -> None:
+        self._course, self._exercise_id, self._questions = course, exercise_id, questions
+        self._drawn = lru_cache(maxsize=64)(self._draw)
+
+    @cached_property
+    def assignment(self) -> "Assignment":
+        return load_assignment(self._course, self._exercise_id)
+
+    def of(self, work: StudentResult, checks: Sequence[str]) -> tuple[list[Value], set[str]]:
+        """The values, those that the rubric asks for first, and the numbers that came with the data."""
+        asked, given = self._drawn(work.typed_id)
+        wanted = [pair for check in checks for pair in alternatives(check)]
+        names = {name for name, _ in wanted}
+        values: list[Value] = []
+        for name, scale in dict.fromkeys([*wanted, *((name, 1.0) for name in asked)]):
+            if name in asked and asked[name].kind != "choice":
+                # With every question's mistakes, almost any number would match one by chance.
+                with_mistakes = name in names or not wanted
+                with self.assignment.exercise.key.blamed():
+                    values += _values(work, name, asked[name], scale, with_mistakes)
+        return values, given
+
+    def _draw(self, typed_id: str | None) -> tuple[Mapping[str, "KeyQuestion"], set[str]]:
+        variables = self.assignment.variables(typed_id)
+        given = {str(len(each) if hasattr(each, "columns") else each) for each in variables.values()}
+        return self.assignment.exercise.key.questions(variables), given
+
+
+def _values(
+    work: StudentResult, name: str, question: "KeyQuestion", scale: float, with_mistakes: bool
+) -> Iterator[Value]:
+    def ends(numbers: Sequence[float] | str, mistake: str = "", whose: str = "") -> Iterator[Value]:
+        for end, number in enumerate(map(float, numbers)):
+            label = question.label + ((", lower end", ", upper end")[end] if numbers[1:] else "") + whose
+            margin = max(question.margin, question.tolerance * abs(number))
+            yield Value(name, label, number, end, scale, mistake, margin, question.kind == "row")
+
+    for right in question.right:
+        yield from ends(right.value)
+    verdict = work.marks[name].verdict if name in work.marks else None
+    if verdict and verdict.status in ("right", "partial", "wrong"):
+        own = sorted(map(float, _STORED_NUMBER.findall(verdict.given)))[:2]
+        if verdict.status != "right":
+            slip = f" ({verdict.mistake})" if verdict.mistake else ""
+            yield from ends(own, f"their own answer, which lost marks{slip}")
+        elif verdict.given != show(question.right[0].value):
+            yield from ends(own, whose=", following their earlier slip" if verdict.follows else "")
+    for wrong in question.mistakes if with_mistakes else ():
+        yield from ends(wrong.value, f"may be the mistake “{wrong.name}”")
