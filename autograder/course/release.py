@@ -60,3 +60,13 @@ def keep_wordings(course: Course, exercise_id: str, cells: dict[str, str]) -> No
     known = earlier_wordings(course, exercise_id)
     known |= {name: list(dict.fromkeys([*known.get(name, ()), text])) for name, text in cells.items()}
     write_record(course.records(exercise_id) / "wordings.json", cells=known)
+
+
+def r_design(course: Course, exercise_id: str) -> list[str] | None:
+    """How the data of the R Markdown file were put together; None if none was handed out."""
+    path = course.records(exercise_id) / "r-data.json"
+    return read_record(path, "design")[0] if path.exists() else None
+
+
+def keep_r_design(course: Course, exercise_id: str, design: list[str]) -> None:
+    write_record(course.records(exercise_id) / "r-data.json", design=design)

@@ -23,7 +23,7 @@ class Discussion:
 class DataSlot:
     """The place of the cell that makes the data. Only the book's page shows `r`.
 
-    The other fields say which rows of a simulation depend on each other: see `autograder/r/pool.py`.
+    The other fields say which rows of a simulation depend on each other: see `r_pool`.
     """
 
     r: str = ""

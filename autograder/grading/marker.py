@@ -19,6 +19,10 @@ from autograder.record.reading import same_data
 from autograder.repair.reading import NotANotebook
 from autograder.run.job import Run
 
+OTHER_DATA = (
+    "Its code was given other data than the grader draws for its id. The id may have unusual letters."
+)
+
 
 @dataclass(frozen=True)
 class NeedsRun:
@@ -79,6 +83,8 @@ class Marker:
         except Exception as error:
             return key_failure(error, stamp)
         outcome = assess(self.questions, submission, shown, judged, stamp)
+        if shown.record.data and not same_data(judged.data, shown.record.data):
+            outcome = replace(outcome, doubt=f"{outcome.doubt} {OTHER_DATA}".strip())
         if on_screen and (lost := lost_in_run(self.questions, on_screen, outcome, shown)):
             if self._must_run:
                 outcome = replace(

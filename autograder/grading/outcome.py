@@ -1,12 +1,13 @@
 """From what a notebook showed to an outcome: the verdicts, what to tell the student, and whether to hold."""
 
 import difflib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from autograder.course.files import digest_of
 from autograder.errors import UserError
+from autograder.exercise import r_code
 from autograder.gradebook.records import Outcome, Question
 from autograder.grading.submission import Shown, Submission
 from autograder.judge.verdict import Verdict
@@ -22,7 +23,14 @@ Cell = Mapping[str, Any]
 Ran = list[tuple[Cell, CellRun]]
 
 # Code that raises one of these here may well have worked on the student's own computer.
-_SURROUNDINGS = ("FileNotFoundError", "PermissionError", "ModuleNotFoundError", "ImportError", "URLError")
+_SURROUNDINGS: tuple[str, ...] = (
+    "FileNotFoundError",
+    "PermissionError",
+    "ModuleNotFoundError",
+    "ImportError",
+    "URLError",
+)
+_SURROUNDINGS += ("FileNotFound:", "PackageNotFound:")  # Their names in R.
 _LONGEST_QUOTE = 200
 
 
@@ -32,7 +40,10 @@ def assess(
     was_run = shown is not submission.saved
     ran = list(zip(submission.notebook["cells"], shown.cells, strict=True))
     notes = (*submission.notes, *(submission.run_notes if was_run else ()), *_failures(ran))
-    verdicts = {name: _explained(name, verdict, ran, judged) for name, verdict in judged.verdicts.items()}
+    assigned = r_code.assigned_names if submission.language == "r" else code.assigned
+    verdicts = {
+        name: _explained(name, verdict, ran, judged, assigned) for name, verdict in judged.verdicts.items()
+    }
     answers = {name: digest_of(judged.typed_id, verdict.given) for name, verdict in verdicts.items()}
     manual = {question.name for question in questions if not question.automatic}
     answers |= {cell["id"]: _digest(cell, shown) for cell, _ in ran if cell["id"] in manual}
@@ -89,13 +100,13 @@ def _doubt_about_run(
     return ""
 
 
-def _explained(name: str, verdict: Verdict, ran: Ran, judged: "Judged") -> Verdict:
+def _explained(
+    name: str, verdict: Verdict, ran: Ran, judged: "Judged", names_in: Callable[[str], Collection[str]]
+) -> Verdict:
     """Says of a missing answer which name was looked for, and why it may have had no value."""
     if verdict.status != "missing":
         return verdict
-    assigned = [
-        (code.assigned(cell["source"]), result) for cell, result in ran if cell["cell_type"] == "code"
-    ]
+    assigned = [(names_in(cell["source"]), result) for cell, result in ran if cell["cell_type"] == "code"]
     errors = [result.error or result.stopped for names, result in assigned if name in names]
     others = {other for names, _ in assigned for other in names if other not in judged.verdicts}
     cause = f"Nothing was stored under the name {name}."

@@ -54,7 +54,9 @@ def runner_on_demand(course: Course, sandbox: bool) -> Iterator[RunnerFor]:
 
         @cache
         def runner_for(language: str) -> Runner:
-            return stack.enter_context(Runner(course.settings.limits, sandbox, hidden=[course.root]))
+            return stack.enter_context(
+                Runner(course.settings.limits, sandbox, hidden=[course.root], language=language)
+            )
 
         yield runner_for
 

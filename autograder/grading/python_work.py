@@ -76,7 +76,10 @@ def _saved(
         record = _from_format_1_boxes(repaired, assignment, typed_id)
         saved = Shown(record, [CellRun()] * len(codes), codes) if record else None
         return saved, "its saved outputs hold no record of this release's checks"
-    cells = saved_cells(repaired, assignment.plots, settings.limits)
+    paired = zip(repaired.notebook["cells"], repaired.saved, strict=True)
+    cells = saved_cells(
+        ((cell["id"], was.outputs, was.count) for cell, was in paired), assignment.plots, settings.limits
+    )
     for record in records:
         if not _fault(record, repaired, cells, assignment, typed_id):
             return Shown(record, cells, codes), ""

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 
 from autograder.course.files import write_whole
 from autograder.course.folder import MARKER, Course, write_record
-from autograder.course.release import Release, keep_wordings, read_release, write_release
+from autograder.course.release import (
+    Release,
+    keep_r_design,
+    keep_wordings,
+    r_design,
+    read_release,
+    write_release,
+)
 from autograder.course.settings import STARTER, did_you_mean
 from autograder.errors import UserError
 from autograder.gradebook.config import nbgrader_config
@@ -52,6 +59,7 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
     """Writes the notebook to hand out. Releasing again may change its wording, but never anyone's data."""
     from autograder.gradebook.assignment import generate_assignment
     from autograder.notebooks.assignment import Assignment
+    from autograder.r.document import PROSE, RAssignment
 
     if not re.fullmatch(r"[\w-]+", exercise_id):
         raise UserError(f"{exercise_id} cannot be an exercise's id.", "Use letters, digits, _ and - only.")
@@ -84,6 +92,11 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
             for path, content in before.items():
                 write_whole(path, content)
             raise
+        if assignment.exercise.has_r:
+            in_r = RAssignment(assignment)
+            keep_r_design(course, exercise_id, assignment.pool.design)
+            keep_wordings(course, exercise_id, {PROSE: in_r.prose})
+            write_whole(handed_out.with_suffix(".Rmd"), in_r.student_document())
         with connect(course) as connection, transaction(connection):
             ledger = Ledger(connection, exercise_id)
             # Once there are marks, only grading may change the weights, since the scores go with them.
@@ -101,7 +114,8 @@ def load_assignment(course: Course, exercise_id: str) -> "Assignment":
     folder = course.exercises / exercise_id
     must_run = course.settings.of(exercise_id).must_run
     assignment = Assignment(load_exercise(folder), recorded.salt, course.settings.book_url, must_run)
-    if assignment.data_fingerprint() != recorded.data_fingerprint:
+    is_same_in_r = r_design(course, exercise_id) in (None, assignment.pool.design)
+    if assignment.data_fingerprint() != recorded.data_fingerprint or not is_same_in_r:
         raise UserError(
             f"The data of {exercise_id} are no longer the data that were handed out.",
             f"No mark was changed. Undo the change to the data in {folder}. "

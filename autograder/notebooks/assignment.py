@@ -10,6 +10,7 @@ from autograder.exercise import solution_regions
 from autograder.exercise.key import Variables
 from autograder.exercise.loading import Exercise
 from autograder.exercise.question import Question
+from autograder.exercise.r_pool import Pool
 from autograder.exercise.seeding import generator
 from autograder.judge.verdict import Verdict
 from autograder.judge.work import judge_work
@@ -76,7 +77,7 @@ class Assignment:
         self, exercise: Exercise, salt: str | None, book_url: str = "", must_run: bool = False
     ) -> None:
         self.exercise = exercise
-        self.salt = salt
+        self.salt, self.book_url = salt, book_url
         self.release = release_digest(salt)
         self._must_run = must_run
         slots = lay_out(exercise, salt is not None, book_url, INTRODUCTION)
@@ -96,14 +97,21 @@ class Assignment:
                 items.append(Item(slot.id, question.kind, slot.points, question.label))
         return items
 
-    def variables(self, typed_id: str | None) -> Variables:
+    @cached_property
+    def pool(self) -> Pool:
+        """The rows that students of R get their own data from."""
+        return Pool(self.exercise, self.salt or "")
+
+    def variables(self, typed_id: str | None, language: str = "python") -> Variables:
+        if language == "r" and self.salt is not None:
+            return self.pool.variables(typed_id)
         own = None if self.salt is None else generator(self.exercise.id, self.salt, typed_id)
         return self.exercise.key.draw(own)
 
-    def questions(self, typed_id: str | None) -> dict[str, Question]:
+    def questions(self, typed_id: str | None, language: str = "python") -> dict[str, Question]:
         if self.salt is None:
             return self.exercise.practice_questions
-        return self.exercise.key.questions(self.variables(typed_id))
+        return self.exercise.key.questions(self.variables(typed_id, language))
 
     def data_fingerprint(self) -> str:
         """Changes when a change to the key would give students other data than they were handed."""
@@ -151,7 +159,7 @@ class Assignment:
             for slot in self.slots
             for name in slot.answers
         }
-        key, variables = self.exercise.key, self.variables(record.id)
+        key, variables = self.exercise.key, self.variables(record.id, record.language)
         data = data_summary([variables[name] for name in key.source.tables])
         questions = self.exercise.practice_questions if self.salt is None else key.questions(variables)
         with key.blamed():

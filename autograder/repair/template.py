@@ -75,6 +75,7 @@ class Slot:
 
 class Template:
     def __init__(self, student_notebook: Mapping[str, Any], earlier: Mapping[str, list[str]] = {}) -> None:
+        self.earlier = earlier
         self.metadata_json = json.dumps(student_notebook["metadata"])
         self.exercise_id: str = student_notebook["metadata"].get("clinreg", {}).get("exercise", "")
         self.slots = [

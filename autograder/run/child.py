@@ -4,44 +4,58 @@ import gc
 import json
 import mmap
 import os
-import random
 import signal
 import sys
 import tempfile
 import traceback
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
-import numpy as np
-
-from autograder.notebooks.kit.watcher import Watcher, error_text
 from autograder.run.confine import PR_SET_PDEATHSIG, Confinement, prctl
-from autograder.run.endings import Ending
+from autograder.run.endings import CellStopped, Ending
 from autograder.run.environment import home_variables
 from autograder.run.job import Limits
+from autograder.run.outputs import Outputs
 from autograder.run.scratch import POSITION, Scratch
 from autograder.run.settings import Settings
-from autograder.run.shell import CellStopped, NotebookShell, make_shell
-from autograder.run.warmup import load_libraries
 
 SPARE_MEMORY = 128 << 20
 MOST_OPEN_FILES = 256
 
 
+class Cells(Protocol):
+    """All that differs between the languages."""
+
+    outputs: Outputs
+
+    def begin(self, job: dict[str, Any], limits: Limits, before_statement: Callable[[], None]) -> None: ...
+
+    def run(self, number: int, code: str) -> dict[str, Any]:
+        """The fields of a `CellRun`, apart from its outputs."""
+
+
+def load_language(settings: Settings) -> Cells:
+    """Before a fork, it is worth rehearsing what notebooks do."""
+    if settings.language == "r":
+        from autograder.run.r.cells import RCells
+
+        return RCells()
+    from autograder.run.python_cells import PythonCells
+
+    return PythonCells(rehearse=settings.fork)
+
+
 def main(settings_json: str, folder: str) -> NoReturn:
     """The entry point of a freshly started process."""
     settings = Settings.from_json(settings_json)
-    shell = make_shell()
-    load_libraries(shell)
-    run_notebook(shell, Scratch(Path(folder)), settings.limits, settings.confinement())
+    run_notebook(load_language(settings), Scratch(Path(folder)), settings.limits, settings.confinement())
 
 
-def run_notebook(
-    shell: NotebookShell, scratch: Scratch, limits: Limits, confinement: Confinement | None
-) -> NoReturn:
+def run_notebook(cells: Cells, scratch: Scratch, limits: Limits, confinement: Confinement | None) -> NoReturn:
     try:
         with scratch.started.open("wb") as started:
-            notebook = _Notebook(shell, scratch, limits)
+            notebook = _Notebook(cells, scratch, limits)
             if confinement:
                 confinement.enter(scratch.work)
             started.write(b"1")
@@ -55,8 +69,8 @@ def run_notebook(
 
 
 class _Notebook:
-    def __init__(self, shell: NotebookShell, scratch: Scratch, limits: Limits) -> None:
-        self._shell = shell
+    def __init__(self, cells: Cells, scratch: Scratch, limits: Limits) -> None:
+        self._cells = cells
         self._pid = os.getpid()
         self._console = scratch.console.open("a+b", buffering=0)
         for descriptor in (1, 2):
@@ -67,19 +81,12 @@ class _Notebook:
         self._limits = limits
         self._memory = _MemoryLimit(limits)
         self._cell = self._statement = 0
-        self._watcher = Watcher(shell.user_ns, self._job["watch"], self._job["plots"])
-        self._drawings: dict[str, Any] = {}
 
         os.chdir(scratch.work)
         os.environ.update(home_variables(scratch.work))
         tempfile.tempdir = None
-        sys.path.append("")
-        sys.argv = ["ipykernel_launcher.py"]
-        # A notebook that forgot its seed still gets the same marks every time.
-        random.seed(0)
-        np.random.seed(0)
         _limit_resources(limits)
-        shell.capture(limits, self._before_statement)
+        cells.begin(self._job, limits, self._before_statement)
         gc.enable()
 
     def run(self) -> None:
@@ -92,21 +99,12 @@ class _Notebook:
     def _run_cell(self, code: str) -> dict[str, Any]:
         self._statement = 0
         self._note_position()
-        count = self._shell.execution_count
         if self._cell in self._job["marked"]:
-            self._shell.outputs.keep_pictures()
-        error = self._shell.execute(code)
-        if isinstance(error, MemoryError):
-            raise error
+            self._cells.outputs.keep_pictures()
+        done = self._cells.run(self._cell, code)
         self._check_process()
         self._collect_console()
-        changes = self._changes(code, error)
-        return {
-            "outputs": self._shell.outputs.take(),
-            "execution_count": count,
-            "error": error_text(error) if error and not isinstance(error, CellStopped) else "",
-            **changes,
-        }
+        return {"outputs": self._cells.outputs.take(), **done}
 
     def _before_statement(self) -> None:
         self._check_process()
@@ -129,18 +127,8 @@ class _Notebook:
     def _collect_console(self) -> None:
         self._console.seek(0)
         if written := self._console.read((self._limits.text_kb << 10) + 1):
-            self._shell.outputs.write("stdout", written.decode(errors="replace"))
+            self._cells.outputs.write("stdout", written.decode(errors="replace"))
             self._console.truncate(0)
-
-    def _changes(self, code: str, error: BaseException | None) -> dict[str, Any]:
-        watcher, earlier = self._watcher, self._watcher.models
-        watcher.running = code
-        answers = watcher.follow(error)
-        drawings = {name: watcher.drawing(name) for name in watcher.plots}
-        plots = {name: new for name, new in drawings.items() if new and new is not self._drawings.get(name)}
-        self._drawings = drawings
-        models = [model for model in watcher.models if model not in earlier]
-        return {"answers": answers, "models": models, "plots": plots}
 
 
 class _MemoryLimit:

@@ -9,6 +9,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -60,7 +61,7 @@ class _Program(ctypes.Structure):
 class Confinement:
     """Worked out once, then entered by each child."""
 
-    def __init__(self, hidden: list[Path]) -> None:
+    def __init__(self, hidden: list[Path], readable: Iterable[Path] = ()) -> None:
         import py_landlock
         from py_landlock import AccessFs, abi
 
@@ -73,7 +74,7 @@ class Confinement:
         read = AccessFs.READ_FILE | AccessFs.EXECUTE
         self._rules = [
             (str(path), int(read | AccessFs.READ_DIR if path.is_dir() else read))
-            for path in readable_paths(hidden)
+            for path in readable_paths(hidden, readable)
         ]
         # Importing lists these folders, also when only some of their entries may be read.
         self._rules += [(folder, AccessFs.READ_DIR) for folder in library_folders() if os.path.isdir(folder)]

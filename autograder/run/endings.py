@@ -8,6 +8,10 @@ PATIENCE = 3
 """Time spent waiting counts for a third as much as time spent computing."""
 
 
+class CellStopped(BaseException):
+    """Raised in place of a statement that ended an earlier attempt at the notebook."""
+
+
 class Ending(IntEnum):
     """The values double as exit codes, for the endings that the child notices itself."""
 
@@ -22,7 +26,7 @@ class Ending(IntEnum):
 
 def explain(ending: Ending, limits: Limits) -> str:
     return {
-        Ending.DIED: "This cell was stopped because it made Python exit or crash.",
+        Ending.DIED: "This cell was stopped because it made the program exit or crash.",
         Ending.MEMORY: f"This cell was stopped because it needed more than {limits.memory_mb} MB of memory.",
         Ending.OUTPUT: f"This cell was stopped because it printed more than {limits.output_mb} MB of text.",
         Ending.CELL_TIME: f"This cell was stopped because it ran for more than {limits.cell_seconds:g} s.",

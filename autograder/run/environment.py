@@ -66,14 +66,14 @@ def home_variables(home: Path) -> dict[str, str]:
     return dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"), str(home))
 
 
-def readable_paths(hidden: Iterable[Path]) -> list[Path]:
-    """The Python installation and the system's programs, less every hidden folder inside them."""
+def readable_paths(hidden: Iterable[Path], more: Iterable[Path] = ()) -> list[Path]:
+    """The Python installation, the system's programs and `more`, less every hidden folder inside them."""
     libraries = [Path(folder) for folder in library_folders()]
     installation = [*libraries, Path(sysconfig.get_path("stdlib")), Path(sys.executable), *map(Path, SYSTEM)]
     for prefix in (sys.prefix, sys.base_prefix):  # Not the prefix itself: that may be the course folder.
         installation += [Path(prefix, part) for part in ("bin", "lib", "pyvenv.cfg")]
     secrets = [*hidden, PACKAGE, content_root(), *(folder / PACKAGE.name for folder in libraries)]
-    roots = {path.resolve() for path in installation if path.exists()}
+    roots = {path.resolve() for path in (*installation, *more) if path.exists()}
     # The Python under a virtual environment may have a copy of this package too.
     secrets += [copy for root in roots for copy in root.glob(f"python*/*-packages/{PACKAGE.name}")]
     closed = {path.resolve() for path in secrets if path.exists()}

@@ -14,6 +14,7 @@ from autograder.run import confine
 from autograder.run.endings import Ending
 from autograder.run.environment import clean_environment, python_command
 from autograder.run.job import CannotRun, Job, Limits, Run, RunnerFault, usable_cores
+from autograder.run.r.installation import Installation, find_r
 from autograder.run.recovery import Attempts
 from autograder.run.scratch import Scratch, remove
 from autograder.run.settings import Settings
@@ -39,7 +40,9 @@ class Runner:
         hidden: Iterable[Path] = (),
         workers: int | None = None,
         fork: bool = True,
+        language: str = "python",
     ) -> None:
+        self._language = language
         self._limits = limits or Limits()
         self._sandbox = sandbox
         self._hidden = [str(Path(path).resolve()) for path in hidden]
@@ -49,6 +52,7 @@ class Runner:
         self._pids: dict[str, int] = {}
 
     def __enter__(self) -> Self:
+        needs = find_r() if self._language == "r" else Installation({}, [])
         if self._sandbox and (reason := confine.why_unavailable()):
             raise CannotRun(
                 f"Submissions cannot be confined here: {reason}. Their code could read the answers and "
@@ -56,7 +60,16 @@ class Runner:
                 "Grade on Linux, in WSL 2 or in a Linux container, or accept the risk with --no-sandbox.",
             )
         root = self._root = Path(tempfile.mkdtemp(prefix="clinreg-")).resolve()
-        settings = Settings(str(root), self._limits, self._sandbox, self._hidden, self._workers, self._fork)
+        settings = Settings(
+            str(root),
+            self._limits,
+            self._sandbox,
+            self._hidden,
+            self._workers,
+            self._fork,
+            self._language,
+            needs.folders,
+        )
         with (root / "log").open("wb") as log:
             self._supervisor: Any = subprocess.Popen(
                 python_command("autograder.run.supervisor", settings.to_json()),
@@ -64,7 +77,7 @@ class Runner:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 cwd=root,
-                env=clean_environment(root),
+                env=clean_environment(root) | needs.environment,
                 start_new_session=True,  # Ctrl-C must not end it before it has ended the notebooks.
             )
         self._has_had_work = False

@@ -17,6 +17,9 @@ class Settings:
     hidden: list[str]
     workers: int
     fork: bool
+    language: str
+    readable: list[str]
+    """What the language needs besides the Python installation."""
 
     def to_json(self) -> str:
         return json.dumps(asdict(self))
@@ -27,4 +30,5 @@ class Settings:
         return cls(**{**values, "limits": Limits(**values["limits"])})
 
     def confinement(self) -> Confinement | None:
-        return Confinement([Path(self.root), *map(Path, self.hidden)]) if self.sandbox else None
+        hidden = [Path(self.root), *map(Path, self.hidden)]
+        return Confinement(hidden, list(map(Path, self.readable))) if self.sandbox else None

@@ -17,16 +17,13 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.notebooks.kit.watcher import error_text
+from autograder.run.endings import CellStopped
 from autograder.run.figures import show_figures_inline
 from autograder.run.habits import INSTALLER, skip_installing, tolerate_habits
 from autograder.run.job import Limits
 from autograder.run.outputs import Outputs, Stream
 
 LONGEST_MESSAGE = 2000
-
-
-class CellStopped(BaseException):
-    """Raised in place of a statement that ended an earlier attempt at the notebook."""
 
 
 def _bundle(data: dict[str, Any]) -> dict[str, Any]:

@@ -22,15 +22,13 @@ class Forking:
 
     def __init__(self, settings: Settings) -> None:
         gc.disable()  # Nothing made while importing is garbage, and looking for it takes a tenth of the time.
-        from autograder.run.child import run_notebook
-        from autograder.run.shell import make_shell
-        from autograder.run.warmup import warm_up
+        from autograder.run.child import load_language, run_notebook
 
         self._run_notebook = run_notebook
         self._limits = settings.limits
         self._confinement = settings.confinement()
-        self._shell = make_shell()
-        warm_up(self._shell)
+        self._cells = load_language(settings)
+        gc.freeze()  # A collection in the child would otherwise touch, and so copy, every page of the heap.
         prctl(PR_SET_CHILD_SUBREAPER, 1)  # What a notebook leaves behind becomes this process's to wait for.
         self._woken, waker = os.pipe2(os.O_NONBLOCK)
         signal.signal(signal.SIGCHLD, lambda *frame: None)
@@ -44,7 +42,7 @@ class Forking:
                 signal.set_wakeup_fd(-1)
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
                 self._drop_descriptors()
-                self._run_notebook(self._shell, scratch, self._limits, self._confinement)
+                self._run_notebook(self._cells, scratch, self._limits, self._confinement)
             finally:
                 os._exit(1)
         return pid

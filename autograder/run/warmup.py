@@ -1,6 +1,5 @@
 """Does once, before any fork, the work that every notebook would otherwise repeat."""
 
-import gc
 import sys
 
 from autograder.run.job import Limits
@@ -59,7 +58,6 @@ def load_libraries(shell: NotebookShell) -> None:
 
 def warm_up(shell: NotebookShell) -> None:
     _run_and_forget(shell, (IMPORTS, *REHEARSAL))
-    gc.freeze()  # A collection in the child would otherwise touch, and so copy, every page of the heap.
 
 
 def _run_and_forget(shell: NotebookShell, cells: tuple[str, ...]) -> None:

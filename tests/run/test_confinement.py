@@ -143,7 +143,7 @@ def test_older_kernels_deny_signals_and_truncation_too(tmp_path, gradebook):
 import os, pathlib, py_landlock
 from autograder.run import confine
 py_landlock.get_abi_version = lambda: 1
-confine.readable_paths = lambda hidden: [pathlib.Path({str(gradebook)!r})]
+confine.readable_paths = lambda *folders: [pathlib.Path({str(gradebook)!r})]
 confine.Confinement([]).enter(pathlib.Path("absent"))
 for attempt in ("os.kill({bystander.pid}, 9)", "os.open({str(gradebook)!r}, os.O_TRUNC)"):
     try:

@@ -1,0 +1,23 @@
+# The other files of this folder share one environment, `kit`. Students see only the functions offered here.
+
+kit <- environment()
+
+is_knitting <- function() isTRUE(getOption("knitr.in.progress"))
+
+start <- function(settings_json) {
+  kit$settings <- jsonlite::parse_json(settings_json)
+  kit$student <- if (is_knitting()) knitr::knit_global() else globalenv()
+  kit$state <- list2env(list(chunks = list(), models = list(), figures = list(), plots = list(), hinted = list()))
+  # On the search path they survive rm(list = ls()).
+  if ("clinreg" %in% search()) detach("clinreg")
+  checks <- mget(c("check", "hint", "ready", "progress"), envir = kit)
+  if (isTRUE(getOption("clinreg.grading"))) checks[] <- list(function(...) invisible())
+  attach(c(checks, my_data = my_data), name = "clinreg", warn.conflicts = FALSE)
+  if (is_knitting()) {
+    state$input <- knitr::current_input(dir = TRUE)
+    # One error must not stop the knitting, or no answer could be handed in.
+    knitr::opts_chunk$set(error = TRUE, message = FALSE, comment = "")
+    watch_knitting()
+  }
+  invisible()
+}

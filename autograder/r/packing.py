@@ -1,0 +1,45 @@
+"""Packs the R code of `kit/`, with an exercise's data and questions, into the end of its R Markdown file."""
+
+import base64
+import hashlib
+import json
+import lzma
+import re
+from typing import TYPE_CHECKING, Any
+
+from autograder.r.kit import kit_code
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+LINE_LENGTH = 2000
+PACKED_LINE = re.compile(r"^#[0-9a-f]{8} \S+$\n?", re.M)
+
+# RStudio runs a chunk called setup before any other, with the file's folder as the working directory.
+LOADER = """\
+# Run this chunk first. It unpacks the checks and the data from the end of this file.
+if (is.null(getOption("clinreg.grading"))) local({{
+  files <- c(knitr::current_input(dir = TRUE), dir(pattern = "[.][Rrq]md$"))
+  lines <- grep("^#{tag} ", unlist(lapply(files, readLines, warn = FALSE)), value = TRUE, useBytes = TRUE)
+  if (!length(lines)) stop("Set the working directory to the folder that holds {name}.Rmd.")
+  packed <- jsonlite::base64_dec(substring(unique(lines), 11))
+  eval(parse(text = memDecompress(packed, "xz", asChar = TRUE)), new.env(parent = baseenv()))
+}})"""
+
+
+def pack(settings: dict[str, Any]) -> tuple[str, str]:
+    """The code of the first chunk, and the lines that it unpacks."""
+    code = f"{kit_code()}\nstart({json.dumps(json.dumps(settings))})\n".encode()
+    tag = hashlib.sha256(code).hexdigest()[:8]
+    text = base64.b64encode(lzma.compress(code, preset=4)).decode()
+    lines = [f"#{tag} {text[at : at + LINE_LENGTH]}" for at in range(0, len(text), LINE_LENGTH)]
+    return LOADER.format(tag=tag, name=settings["exercise"]), "\n".join(lines)
+
+
+def packed_table(table: "pd.DataFrame") -> dict[str, Any]:
+    """With the class of each column, or R would read a text such as "01" as a number."""
+    classes = {"b": "logical", "i": "numeric", "u": "numeric", "f": "numeric"}
+    return {
+        "csv": table.to_csv(index=False, lineterminator="\n").removesuffix("\n"),
+        "classes": [classes.get(dtype.kind, "character") for dtype in table.dtypes],
+    }
