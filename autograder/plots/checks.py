@@ -41,9 +41,10 @@ def coefficient(what: str, model: Any, term: str) -> PlotCheck:
     return estimate(what, model.b[term], model.b[term] + _REACH_95 * model.se[term])
 
 
-def ratio(what: str, model: Any, term: str) -> PlotCheck:
+def ratio(what: str, model: Any, term: str, per: float = 1) -> PlotCheck:
     """A model's odds, rate or hazard ratio with its 95% interval."""
-    return estimate(what, np.exp(model.b[term]), np.exp(model.b[term] + _REACH_95 * model.se[term]))
+    b, se = per * model.b[term], per * model.se[term]
+    return estimate(what, np.exp(b), np.exp(b + _REACH_95 * se))
 
 
 def normal_quantiles(what: str, values: Any) -> PlotCheck:

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import special
 
-from autograder.exercise.estimation.newton import Array, Maximum, maximise
+from autograder.exercise.estimation.newton import Maximum, maximise
+from autograder.exercise.models.fitting import Array
 
 # Below this, counts vary no more than Poisson's, and alpha has no interior maximum.
 _LEAST_ALPHA = 1e-6

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[np.float64]
+from autograder.exercise.models.fitting import Array
+
 # The log-likelihood at some parameters, with its gradient and its observed information.
 Likelihood = Callable[[Array], tuple[float, Array, Array]]
 

@@ -3,27 +3,35 @@
 import numpy as np
 from scipy import special
 
-from autograder.exercise.estimation.newton import Array, Likelihood, Maximum, maximise
+from autograder.exercise.estimation.newton import Maximum, maximise
+from autograder.exercise.models.fitting import Array
 
 
-def proportional_odds(x: Array, y: Array) -> Maximum:
+def cumulative_link(x: Array, y: Array, offset: Array | float = 0, *, probit: bool = False) -> Maximum:
     """The coefficients, followed by the cut points. `x` has no intercept."""
-    return maximise(*ordinal_likelihood(x, y))
-
-
-def ordinal_likelihood(x: Array, y: Array) -> tuple[Likelihood, Array]:
-    """The likelihood, and where to start."""
     _, level, counts = np.unique(y, return_inverse=True, return_counts=True)
     cuts = len(counts) - 1
     upper, lower = (np.column_stack([-x, np.eye(cuts + 1, cuts, k=shift)[level]]) for shift in (0, -1))
+    curve, quantile = (_normal, special.ndtri) if probit else (_logistic, special.logit)
 
     def likelihood(parameters: Array) -> tuple[float, Array, Array]:
-        at_most = np.where(level == cuts, 1, special.expit(upper @ parameters))
-        below = np.where(level == 0, 0, special.expit(lower @ parameters))
-        chance = at_most - below
-        rise, fall = at_most * (1 - at_most) / chance, below * (1 - below) / chance
-        scores = upper * rise[:, None] - lower * fall[:, None]
-        bends = (upper.T * (rise * (1 - 2 * at_most))) @ upper - (lower.T * (fall * (1 - 2 * below))) @ lower
-        return np.log(chance).sum(), scores.sum(axis=0), scores.T @ scores - bends
+        above = np.where(level == cuts, [[1], [0], [0]], curve(upper @ parameters - offset))
+        below = np.where(level == 0, 0, curve(lower @ parameters - offset))
+        chance = above[0] - below[0]
+        scores = (upper.T * above[1] - lower.T * below[1]) / chance
+        bends = (upper.T * (above[2] / chance)) @ upper - (lower.T * (below[2] / chance)) @ lower
+        return np.log(chance).sum(), scores.sum(axis=1), scores @ scores.T - bends
 
-    return likelihood, np.append(np.zeros(x.shape[1]), special.logit(np.cumsum(counts)[:-1] / len(y)))
+    start = quantile(np.cumsum(counts)[:-1] / len(y)) + np.mean(offset)
+    return maximise(likelihood, np.append(np.zeros(x.shape[1]), start))
+
+
+def _logistic(z: Array) -> Array:
+    """The distribution function, with its first and second derivatives."""
+    below = special.expit(z)
+    return np.array([below, below * (1 - below), below * (1 - below) * (1 - 2 * below)])
+
+
+def _normal(z: Array) -> Array:
+    density = np.exp(-(z**2) / 2) / np.sqrt(2 * np.pi)
+    return np.array([special.ndtr(z), density, -z * density])

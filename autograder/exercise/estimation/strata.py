@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from autograder.exercise.estimation.newton import Array, Likelihood, Maximum, maximise
+from autograder.exercise.estimation.newton import Likelihood, Maximum, maximise
+from autograder.exercise.models.fitting import Array
 
 
 def two_by_two(outcome: Array, exposure: Array, strata: Array) -> Array:

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autograder.exercise.estimation.newton import Array, Likelihood, Maximum, maximise
+from autograder.exercise.estimation.newton import Likelihood, Maximum, maximise
+from autograder.exercise.models.fitting import Array
 
 
 def cox(x: Array, time: Array, event: Array, strata: Array | None = None, *, efron: bool = True) -> Maximum:

@@ -120,5 +120,11 @@ def sandwich(fit: Fit, x: Array, y: Array, kind: str, weights: Array | float = 1
     return replace(fit, covariance=bread @ filling @ bread)
 
 
+def apart_from_intercept(method: Callable[[Array, Array], Fit], x: Array, y: Array) -> Fit:
+    """Fits `x` with an intercept, to compare with a model that has none."""
+    fit = method(np.column_stack([np.ones(len(y)), x]), y)
+    return replace(fit, b=fit.b[1:], covariance=fit.covariance[1:, 1:])
+
+
 def around(centre: Any, reach: Any) -> Array:
     return np.array([centre - reach, centre + reach])

@@ -64,3 +64,20 @@ class RatioModel(Model):
 
     def _mistake(self, name: str, value: Any, printed: int | None = None) -> Known:
         return mistake(self.own_words.get(name, name), value, printed)
+
+
+class OddsRatioModel(RatioModel):
+    ratio_name = "Odds ratio"
+    own_words: ClassVar = {
+        "coefficient for ratio": "log-odds for OR",
+        "ratio for coefficient": "OR for log-odds",
+        "inverted ratio": "inverted OR",
+        "ratio multiplied by the step": "OR multiplied by the step",
+        "ratio ± 1.96·SE": "OR ± 1.96·SE",
+    }
+
+    def odds_ratio(self, term: str, per: float = 1, *, adjusted: Model | None = None) -> Question:
+        return self.ratio(term, per, adjusted=adjusted)
+
+    def odds_ratio_interval(self, term: str, per: float = 1) -> Question:
+        return self.ratio_interval(term, per)

@@ -1,0 +1,90 @@
+"""Questions on odds ratios within strata or matched sets, which the formula names with `strata()`."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from scipy import special
+
+from autograder.exercise.estimation import strata
+from autograder.exercise.mistakes import mistake
+from autograder.exercise.models import fitting
+from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.fitting import Array, Fit
+from autograder.exercise.models.model import OTHER_DECIMALS
+from autograder.exercise.models.ratios import OddsRatioModel
+from autograder.exercise.question import Question, number
+
+
+def _strata_of(model: Any) -> Array:
+    if model.design.strata is None or not np.isin(model.y, (0, 1)).all():
+        raise ValueError("write the model as case ~ ... + strata(column), with cases coded 1 and controls 0")
+    return model.design.strata
+
+
+def _conditional(model: Any, x: Array, _: Any) -> Fit:
+    fit = strata.conditional_logistic(x, model.y, _strata_of(model))
+    return Fit(fit.b, fit.covariance, np.exp(x @ fit.b), fit.log_likelihood, np.inf)
+
+
+def _unstratified(model: Any, x: Array, _: Any) -> Fit:
+    return fitting.apart_from_intercept(fitting.logistic, x, model.y)
+
+
+class ConditionalLogistic(OddsRatioModel):
+    """`ConditionalLogistic("case ~ smoker + bmi + strata(matched_set)", data)`."""
+
+    family, link, lesson = "conditional logistic", "logit", "ch11/matching"
+    has_intercept = profiled = False
+    other_families: ClassVar = {
+        "logistic": OtherFamily(
+            "matching ignored",
+            "This comes from ordinary logistic regression, which ignores the matched sets. Use the conditional model.",
+            _unstratified,
+            "logit",
+        )
+    }
+
+    def _fit(self, x: Array, offset: Any) -> Fit:
+        return _conditional(self, x, offset)
+
+
+class MantelHaenszel(OddsRatioModel):
+    """`MantelHaenszel("case ~ exposed + strata(age_band)", data)`, with the exposure coded 0 and 1."""
+
+    family, link, lesson = "mantel-haenszel", "logit", "ch11/mantel-haenszel"
+    has_intercept = profiled = False
+    other_families: ClassVar = {
+        "logistic": OtherFamily(
+            "strata ignored",
+            "This is the crude odds ratio, from one table of everyone. Make a table for each stratum, and pool them.",
+            _unstratified,
+            "logit",
+        )
+    }
+
+    def _fit(self, x: Array, offset: Any) -> Fit:
+        b, se = strata.mantel_haenszel(self._tables(x))
+        return Fit(np.array([b]), np.array([[se**2]]), np.exp(b * x[:, 0]), np.nan, np.inf)
+
+    def p_value(self, term: str) -> Question:
+        """The Mantel–Haenszel test. R corrects it for continuity unless told, and statsmodels does not."""
+        plain, corrected = (
+            strata.mantel_haenszel_statistic(self._tables(self.x), corrected=c) for c in (False, True)
+        )
+        label = f"Mantel–Haenszel p-value of {term}"
+        return (
+            number(
+                label,
+                special.chdtrc(1, plain),
+                lesson=self.lesson,
+                printed=OTHER_DECIMALS,
+                method="no correction",
+            )
+            .also("the continuity correction", special.chdtrc(1, corrected), OTHER_DECIMALS)
+            .expecting(mistake("statistic for p-value", plain))
+        )
+
+    def _tables(self, x: Array) -> Array:
+        if x.shape[1] != 1 or not np.isin(x, (0, 1)).all():
+            raise ValueError("the Mantel–Haenszel method takes one exposure, with two values")
+        return strata.two_by_two(self.y, x[:, 0], _strata_of(self))
