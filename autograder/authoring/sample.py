@@ -6,11 +6,12 @@ import random
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.authoring.sample_answers import vary
+from autograder.authoring.sample_answers import vary, written_answers
 from autograder.errors import UserError
 from autograder.exercise.question import Question, Value
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import Notebook, notebook_text
+from autograder.r.document import RAssignment
 from autograder.run.saving import run_and_save
 
 WRITTEN_ANSWER = "(A sample student's written answer, for trying out the marking.)"
@@ -26,12 +27,24 @@ class SampleStudent:
 
 
 def write_class(
-    assignment: Assignment, folder: Path, students: int, mixed: bool, cleared: bool = False
+    assignment: Assignment,
+    folder: Path,
+    students: int,
+    mixed: bool,
+    cleared: bool = False,
+    language: str = "python",
 ) -> list[SampleStudent]:
     """Write `folder/<id>/<exercise>.ipynb` for each student, run and saved unless `cleared`.
 
+    In R, the file is `<exercise>.Rmd`, which has no outputs.
     The same call gives the same class, and leaves alone the files that it has already made.
     """
+    if language == "r" and not assignment.exercise.has_r:
+        raise UserError(
+            f"{assignment.exercise.id} can be done only in Python.",
+            "docs/r.md says how to add R to an exercise.",
+        )
+    in_r = RAssignment(assignment) if language == "r" else None
     written = [SampleStudent(f"sample{number:04}") for number in range(1, students + 1)]
     paths = [folder / student.id / f"{assignment.exercise.id}.ipynb" for student in written]
     if strangers := [entry for entry in folder.glob("*") if not entry.name.startswith(("sample", "."))]:
@@ -43,7 +56,13 @@ def write_class(
     for number, (student, path) in enumerate(zip(written, paths, strict=True), 1):
         student.forgot_id = mixed and assignment.salt is not None and number % 50 == 7
         typed_id = "" if student.forgot_id else student.id
-        questions = assignment.questions(typed_id) if mixed else {}
+        questions = assignment.questions(typed_id, language) if mixed else {}
+        if in_r:
+            prose = written_answers(assignment, student.id, questions) if mixed else {}
+            path.parent.mkdir(parents=True, exist_ok=True)
+            document = answered_in_r(in_r, typed_id, _answers(student, questions), prose)
+            path.with_suffix(".Rmd").write_text(document, encoding="utf-8")
+            continue
         notebook = answered(assignment, typed_id, _answers(student, questions))
         if mixed:
             vary(assignment, notebook, student.id, questions)
@@ -51,7 +70,7 @@ def write_class(
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(notebook_text(notebook), encoding="utf-8")
             to_run.append(path)
-    if not cleared:
+    if to_run and not cleared:
         run_and_save(to_run)
     return written
 
@@ -66,6 +85,21 @@ def answered(assignment: Assignment, typed_id: str, answers: dict[str, str]) -> 
             if name in answers:
                 cell["source"] += f"\n{name} = {answers[name]}"
     return notebook
+
+
+def answered_in_r(in_r: RAssignment, typed_id: str, answers: dict[str, str], prose: dict[str, str]) -> str:
+    """The worked R Markdown file, with those values for its `answers` and that `prose` for its written ones."""
+    sources = {}
+    for slot in in_r.slots:
+        values = {name: answers[name].replace("None", "NA") for name in slot.answers if name in answers}
+        lines = [
+            f"{name} <- c({value})" if "," in value else f"{name} <- {value}"
+            for name, value in values.items()
+        ]
+        sources[slot.id] = (
+            prose.get(slot.id, WRITTEN_ANSWER) if slot.role == "written" else "\n".join([slot.source, *lines])
+        )
+    return in_r.worked_document(typed_id, sources)
 
 
 def literal(value: Value, figures: int = 12) -> str:

@@ -35,12 +35,23 @@ def vary(
     assignment: Assignment, notebook: Notebook, student_id: str, questions: Mapping[str, Question]
 ) -> None:
     """Rewrites the plots and written answers of a worked notebook. The same student gets the same ones."""
+    written = written_answers(assignment, student_id, questions)
     for slot, cell in zip(assignment.slots, notebook["cells"], strict=True):
-        rng = random.Random(f"{student_id} {slot.id}")
         if slot.role == "written":
-            cell["source"] = _written(rng, slot.rubric, questions)
+            cell["source"] = written[slot.id]
         elif slot.role == "plot":
+            rng = random.Random(f"{student_id} {slot.id}")
             cell["source"] = _plot(rng, cell["source"], slot.id, is_only_a_plot=not slot.answers)
+
+
+def written_answers(
+    assignment: Assignment, student_id: str, questions: Mapping[str, Question]
+) -> dict[str, str]:
+    return {
+        slot.id: _written(random.Random(f"{student_id} {slot.id}"), slot.rubric, questions)
+        for slot in assignment.slots
+        if slot.role == "written"
+    }
 
 
 def _plot(rng: random.Random, worked: str, name: str, is_only_a_plot: bool) -> str:

@@ -1,8 +1,9 @@
 """`clinreg new`, `sample` and `audit`."""
 
-from functools import partial
+from contextlib import ExitStack
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -11,6 +12,8 @@ from autograder.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
+    from autograder.authoring.r_audit import RAudit
+    from autograder.run.runner import Runner
 
 
 def new(
@@ -38,14 +41,18 @@ def sample(
         bool,
         typer.Option("--cleared", help="Leave out the outputs, so that grading has to run each notebook."),
     ] = False,
+    language: Annotated[
+        Literal["python", "r"], typer.Option(case_sensitive=False, help="With r, write R Markdown files.")
+    ] = "python",
 ) -> None:
     """Write invented students' notebooks for a released exercise, run and saved as students save them."""
     from autograder.authoring.sample import write_class
     from autograder.course.folder import Course
     from autograder.grading.setup import load_assignment
 
-    write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared)
-    typer.echo(f"Wrote {students} sample notebooks. Grade them with: clinreg grade {exercise_id} {folder}")
+    write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared, language)
+    files = "R Markdown files" if language == "r" else "notebooks"
+    typer.echo(f"Wrote {students} sample {files}. Grade them with: clinreg grade {exercise_id} {folder}")
 
 
 def audit(
@@ -61,6 +68,7 @@ def audit(
     from rich.progress import Progress
 
     from autograder.authoring.audit import audit_exercise
+    from autograder.authoring.r_audit import audit_r
     from autograder.course.folder import Course
     from autograder.exercise.loading import exercises_in, shipped_exercises
 
@@ -70,19 +78,36 @@ def audit(
     if exercise_id is not None and exercise_id not in folders:
         raise UserError(f"There is no exercise {exercise_id}.", f"Choose from: {', '.join(folders)}.")
     unfair = []
-    for name in [exercise_id] if exercise_id else own or folders:
-        with Progress(transient=True) as progress:
-            task = progress.add_task(f"Auditing {name}", total=students)
-            result = audit_exercise(folders[name], students, partial(progress.advance, task))
-        _print_audit(result)
-        unfair += [name] if result.problems else []
+    with ExitStack() as stack:
+        r_runner = cache(partial(_start_r, stack))
+        for name in [exercise_id] if exercise_id else own or folders:
+            with Progress(transient=True) as progress:
+                task = progress.add_task(f"Auditing {name}", total=students)
+                result = audit_exercise(folders[name], students, partial(progress.advance, task))
+                in_r = None
+                if result.assignment.exercise.has_r and not result.problems:  # A faulty key would fail twice.
+                    progress.update(task, description=f"Auditing {name} in R")
+                    in_r = audit_r(result.assignment, students, r_runner())
+            _print_audit(result, in_r)
+            unfair += [name] if result.problems or (in_r and in_r.problems) else []
     if unfair:
         raise UserError(
             f"Not fair yet: {', '.join(unfair)}.", "docs/writing-exercises.md says what to change."
         )
 
 
-def _print_audit(result: "Audit") -> None:
+def _start_r(stack: ExitStack) -> "Runner | None":
+    from autograder.run.job import CannotRun
+    from autograder.run.runner import Runner
+
+    try:
+        return stack.enter_context(Runner(sandbox=False, language="r"))  # The author's own code is trusted.
+    except CannotRun as error:
+        typer.echo(f"The R solutions are not run. {error.cause}")
+        return None
+
+
+def _print_audit(result: "Audit", in_r: "RAudit | None") -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -105,9 +130,15 @@ def _print_audit(result: "Audit") -> None:
         f"Known mistakes: {result.share('rejected'):.1%} rejected, {result.share('named'):.1%} rightly named. "
         f"The teaching point fails for {1 - result.teaching_share:.1%} of ids."
     )
-    for problem in result.problems:
+    if in_r:
+        console.print(
+            f"In R, the teaching point fails for {1 - in_r.teaching_share:.1%} of ids, "
+            f"and the worked solution was run for {in_r.ids_run}."
+        )
+    problems = result.problems + (in_r.problems if in_r else [])
+    for problem in problems:
         console.print(f"- {problem}", style="red")
-    console.print(f"{exercise.id} is {'not fair yet' if result.problems else 'fair'}.\n")
+    console.print(f"{exercise.id} is {'not fair yet' if problems else 'fair'}.\n")
 
 
 COMMANDS = [new, sample, audit]

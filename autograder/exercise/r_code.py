@@ -9,6 +9,24 @@ from autograder.exercise.blocks import Code
 BLANK = "NA"
 _ASSIGNMENT = re.compile(r"^([A-Za-z][\w.]*) *(?:<-|=(?!=))", re.M)
 
+# Keys name Python's functions in their messages. Earlier entries go first.
+_IN_R = {
+    "smf.logit, or give a GLM the binomial family": "glm with family = binomial",
+    "smf.logit": "glm",
+    "conf_int() of an smf.ols fit": "confint() of an lm fit",
+    "Ask for a robust one with cov_type in fit()": "Get a robust one from sandwich::vcovHC()",
+    "whatever the cov_type": "whatever the standard errors",
+    "Python labels the first row 0": "Subtract 1, since the task counts from 0",
+    "Python divides": "R divides",
+    "np.": "",
+}
+
+
+def in_r_words(message: str) -> str:
+    for python, r in _IN_R.items():
+        message = message.replace(python, r)
+    return message
+
 
 def assigned_names(code: str) -> list[str]:
     """The names that are assigned at the start of a line, in order."""

@@ -45,6 +45,8 @@ class Outcome:
     findings: dict[str, dict[str, PlotFinding]] = field(default_factory=dict)
     file: str = ""
     contents: dict[str, str] = field(default_factory=dict)
+    language: str = "python"
+    """With the id, it decides which data the work was done on."""
 
     def after(self, old: "Outcome | None") -> "Outcome":
         """Work that cannot be graded for now leaves on record what was marked before."""

@@ -44,6 +44,8 @@ def assess(
     verdicts = {
         name: _explained(name, verdict, ran, judged, assigned) for name, verdict in judged.verdicts.items()
     }
+    if submission.language == "r":
+        verdicts = {name: replace(it, message=r_code.in_r_words(it.message)) for name, it in verdicts.items()}
     answers = {name: digest_of(judged.typed_id, verdict.given) for name, verdict in verdicts.items()}
     manual = {question.name for question in questions if not question.automatic}
     answers |= {cell["id"]: _digest(cell, shown) for cell, _ in ran if cell["id"] in manual}
@@ -57,7 +59,16 @@ def assess(
         doubt = " ".join([cause, *_failures(ran)[:1]])
     if judged.typed_id == "":
         doubt = f"No student id is typed, so its data are shared with anyone else who left it blank. {doubt}".strip()
-    return Outcome(stamp, judged.typed_id, verdicts, answers, notes, doubt=doubt, findings=judged.findings)
+    return Outcome(
+        stamp,
+        judged.typed_id,
+        verdicts,
+        answers,
+        notes,
+        doubt=doubt,
+        findings=judged.findings,
+        language=submission.language,
+    )
 
 
 def lost_in_run(questions: Sequence[Question], saved: "Judged", outcome: Outcome, shown: Shown) -> str:

@@ -1,7 +1,7 @@
 """An exercise as one R Markdown file: for practice, or for credit."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -70,7 +70,7 @@ class RAssignment:
     def student_document(self) -> str:
         return _document(self.exercise, self.slots, self._packed, r_code.blanked)
 
-    def worked_document(self, student_id: str, **sources: str) -> str:
+    def worked_document(self, student_id: str, sources: Mapping[str, str] = {}) -> str:
         """`sources` replaces the code or text of some parts, by their ids."""
         slots = [
             replace(slot, source=slot.source.replace('""', json.dumps(student_id, ensure_ascii=False)))
@@ -107,6 +107,8 @@ def practice_document(exercise: Exercise, book_url: str = "") -> str:
     ]
     with exercise.key.blamed():
         table = verdict_table(exercise.practice_questions)
+    for row in (row for entry in table.values() for row in entry["rows"]):
+        row["message"] = r_code.in_r_words(row["message"])
     pages = {part["lesson"] for entry in table.values() for part in (entry, *entry["rows"]) if part["lesson"]}
     lessons = {
         page: f"{lesson_title(page) or page} {lesson_url(book_url, page)}".strip() for page in sorted(pages)
