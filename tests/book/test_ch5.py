@@ -117,11 +117,13 @@ def test_a_key_still_judges_where_the_log_binomial_model_has_no_solution():
     assert judge(risks.ratio(), 2.5).status == "wrong"
 
 
-def test_standardisation_refuses_an_exposure_that_it_cannot_set():
+def test_standardisation_sets_an_exposure_inside_an_interaction_and_refuses_a_continuous_one():
     wcgs = pd.read_csv(BOOK / "data" / "wcgs.csv")
-    for formula, exposure in [("chd ~ smoker * age", "smoker"), ("chd ~ smoker + age", "age")]:
-        with pytest.raises(ValueError, match="coded 0 and 1"):
-            Risks(Logistic(formula, wcgs), exposure)
+    fit = smf.logit("chd ~ smoker * age", wcgs).fit(disp=0)
+    expected = [fit.predict(wcgs.assign(smoker=smoker)).mean() for smoker in (0, 1)]
+    assert_allclose(Risks(Logistic("chd ~ smoker * age", wcgs), "smoker").standardised, expected, rtol=1e-6)
+    with pytest.raises(ValueError, match="coded 0 and 1"):
+        Risks(Logistic("chd ~ smoker + age", wcgs), "age")
 
 
 def test_a_key_accepts_each_usual_rounding_of_a_small_number_needed_to_treat():
