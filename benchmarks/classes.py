@@ -18,6 +18,8 @@ from autograder.exercise.loading import shipped_exercises
 from autograder.run.job import usable_cores
 from benchmarks.timing import seconds
 
+_EMPTYING = "get_ipython().reset()\n__import__('gc').freeze()  # Spares the next reset a search of the libraries."
+
 
 def class_arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
@@ -55,7 +57,7 @@ def save_in_kernel(paths: list[Path], kernel: str) -> None:
     with client.setup_kernel():
         for path in paths:
             client.nb = notebook = nbformat.read(path, as_version=4)
-            notebook.cells.append(nbformat.v4.new_code_cell("get_ipython().reset()"))
+            notebook.cells.append(nbformat.v4.new_code_cell(_EMPTYING))
             client.reset_execution_trackers()
             for at, cell in enumerate(notebook.cells):
                 client.execute_cell(cell, at, execution_count=client.code_cells_executed + 1)

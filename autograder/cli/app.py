@@ -1,5 +1,7 @@
 """Gathers the commands, and turns the errors a user can mend into plain messages."""
 
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -53,6 +55,9 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # The models are small, and BLAS threads that wait for work would take cores from the notebooks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for garbage among the libraries' own objects, as they load and at exit, takes a tenth of a command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 for module in pkgutil.iter_modules(cli.__path__):

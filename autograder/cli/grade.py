@@ -1,8 +1,10 @@
 """Commands that give marks: grade, accept and dismiss."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -66,23 +68,10 @@ def grade_with_progress(
     rerun: bool = False,
     new_rules: bool = False,
 ) -> "Report":
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
     from autograder.grading import pipeline
     from autograder.grading.summary import summary
 
-    console = Console(stderr=True)
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    bar = Progress(
-        *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
-    )
-    task = bar.add_task("Reading", total=None)
-
-    def show(done: int, total: int) -> None:
-        bar.update(task, description="Grading", completed=done, total=total)
-
-    with _in_turn(course), bar:
+    with _in_turn(course), _progress_bar() as show:
         report = pipeline.grade(
             course,
             exercise_id,
@@ -95,6 +84,28 @@ def grade_with_progress(
         )
     typer.echo(summary(report, preview))
     return report
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    # It is drawn from this thread, because grading forks, which is not safe while another thread runs.
+    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
+        task, drawn_at = bar.add_task("Reading", total=None), 0.0
+
+        def show(done: int, total: int) -> None:
+            nonlocal drawn_at
+            if monotonic() - drawn_at > 0.2:
+                bar.update(task, description="Grading", completed=done, total=total, refresh=True)
+                drawn_at = monotonic()
+
+        yield show
 
 
 def accept(

@@ -1,8 +1,9 @@
 """Writes a graded notebook where nbgrader keeps it, in the form that Formgrader and its feedback expect."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any
+
+from pydantic_core import to_json
 
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
@@ -32,7 +33,7 @@ def graded_notebook(
         if name in verdicts:
             cell["outputs"] = _verdict_outputs(verdicts[name], points[name])
         cells.append(cell)
-    return json.dumps({**notebook, "cells": cells}).encode()
+    return to_json({**notebook, "cells": cells})
 
 
 def store_notebook(course: Course, exercise_id: str, student_id: str, content: bytes) -> None:
