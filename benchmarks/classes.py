@@ -18,7 +18,9 @@ from autograder.exercise.loading import shipped_exercises
 from autograder.run.job import usable_cores
 from benchmarks.timing import seconds
 
-_EMPTYING = "get_ipython().reset()\n__import__('gc').freeze()  # Spares the next reset a search of the libraries."
+_EMPTYING = (
+    "get_ipython().reset()\n__import__('gc').freeze()  # Spares the next reset a search of the libraries."
+)
 
 
 def class_arguments(description: str | None) -> argparse.ArgumentParser:

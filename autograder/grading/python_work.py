@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from autograder.course.settings import Settings
@@ -64,27 +65,28 @@ def _saved(
     repaired: Repaired, assignment: "Assignment", typed_id: str | None, settings: Settings
 ) -> tuple[Shown | None, str]:
     """The newest record that belongs to the file. Failing that, the fullest, and why it does not belong."""
-    records = [
+    ours = (assignment.exercise.id, assignment.release, "python", assignment.salt is None)
+    records = (
         record
         for record in records_in(_shown_as(repaired, "text/html"))
-        if (record.exercise, record.release, record.language)
-        == (assignment.exercise.id, assignment.release, "python")
-        and (record.id is None) == (assignment.salt is None)
-    ]
+        if (record.exercise, record.release, record.language, record.id is None) == ours
+    )
     codes = [cell.code for cell in repaired.saved]
-    if not records:
-        record = _from_format_1_boxes(repaired, assignment, typed_id)
-        saved = Shown(record, [CellRun()] * len(codes), codes) if record else None
+    if (newest := next(records, None)) is None:
+        boxes = _from_format_1_boxes(repaired, assignment, typed_id)
+        saved = Shown(boxes, [CellRun()] * len(codes), codes) if boxes else None
         return saved, "its saved outputs hold no record of this release's checks"
     paired = zip(repaired.notebook["cells"], repaired.saved, strict=True)
     cells = saved_cells(
         ((cell["id"], was.outputs, was.count) for cell, was in paired), assignment.plots, settings.limits
     )
-    for record in records:
+    tried = []
+    for record in chain([newest], records):
         if not _fault(record, repaired, cells, assignment, typed_id):
             return Shown(record, cells, codes), ""
-    fullest = max(records, key=lambda record: sum(value is not None for value in record.answers.values()))
-    return Shown(fullest, cells, codes), _fault(records[0], repaired, cells, assignment, typed_id)
+        tried.append(record)
+    fullest = max(tried, key=lambda record: sum(value is not None for value in record.answers.values()))
+    return Shown(fullest, cells, codes), _fault(newest, repaired, cells, assignment, typed_id)
 
 
 def _fault(

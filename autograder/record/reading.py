@@ -3,7 +3,8 @@
 import base64
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 
 from autograder.record.shape import Record
@@ -12,15 +13,19 @@ from autograder.record.writing import ATTRIBUTE
 LONGEST_RECORD = 4_000_000
 MOST_RECORDS = 200
 
+_MADE = re.compile(rb'"made": ?(\d{1,20}(?:\.\d{1,20})?)')
 _ELEMENT = re.compile(rf'<span[^<>"]{{0,20}}(?:"[^"<>]{{0,10}}"\s*)?{ATTRIBUTE}="([^"<>]*)"\s*>\s*</span>')
 
 
-def records_in(pages: Iterable[str]) -> list[Record]:
+def records_in(pages: Iterable[str]) -> Iterator[Record]:
     """Newest first. One that is cut, too large, malformed or of a later version is left out."""
     found = (match[1] for page in pages if ATTRIBUTE in page for match in _ELEMENT.finditer(page))
-    records = [record for text in islice(found, MOST_RECORDS) if (record := _decoded(text))]
-    records.sort(key=lambda record: record.made)
-    return [_with_drawings(record, records) for record in reversed(records)]
+    texts = sorted(map(_decoded, islice(found, MOST_RECORDS)), key=_time_of)[::-1]
+    parsed = cache(
+        _parsed
+    )  # The first is nearly always the one that counts, so the rest wait until asked for.
+    for record in filter(None, map(parsed, texts)):
+        yield _with_drawings(record, filter(None, map(parsed, texts)))
 
 
 def without_records(page: str) -> str:
@@ -34,19 +39,32 @@ def same_data(one: Sequence[float], other: Sequence[float]) -> bool:
     )
 
 
-def _decoded(text: str) -> Record | None:
+def _decoded(text: str) -> bytes:
     try:
-        return Record.model_validate_json(base64.b64decode(text)) if len(text) <= LONGEST_RECORD else None
+        return base64.b64decode(text) if len(text) <= LONGEST_RECORD else b""
+    except ValueError:
+        return b""
+
+
+def _time_of(text: bytes) -> float:
+    return float(made[1]) if (made := _MADE.search(text)) else 0
+
+
+def _parsed(text: bytes) -> Record | None:
+    try:
+        return Record.model_validate_json(text)
     except ValueError:
         return None
 
 
-def _with_drawings(record: Record, others: list[Record]) -> Record:
+def _with_drawings(record: Record, others: Iterable[Record]) -> Record:
     """Drawings are large, so most records only name the one that another record holds."""
+    if not (lacking := record.plots_made.keys() - record.plots.keys()):
+        return record
     borrowed = {
-        name: drawing
+        name: other.plots[name]
         for other in others
-        for name, drawing in other.plots.items()
-        if name in record.plots_made and other.plots_made.get(name) == record.plots_made[name]
+        for name in lacking & other.plots.keys()
+        if other.plots_made.get(name) == record.plots_made[name]
     }
-    return record.model_copy(update={"plots": borrowed | record.plots}) if borrowed else record
+    return record.model_copy(update={"plots": borrowed | record.plots})

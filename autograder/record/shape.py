@@ -35,7 +35,6 @@ class Record(_Part):
     exercise: Text
     release: Text = ""
     language: Literal["python", "r"] = "python"
-    made: float = 0
     id: Text | None = None
     data: Annotated[list[float], Field(max_length=MOST_NAMES)] = []
     steps: Annotated[list[Step], Field(max_length=MOST_STEPS)] = []

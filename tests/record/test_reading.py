@@ -50,7 +50,7 @@ def test_a_record_past_a_limit_is_ignored(fields):
 
 def test_nesting_without_end_is_ignored():
     deep = base64.b64encode(b'{"exercise": "ex", "models": [{"a": ' + b"[" * 100_000).decode()
-    assert records_in([f'<span hidden data-clinreg-record="{deep}"></span>']) == []
+    assert not list(records_in([f'<span hidden data-clinreg-record="{deep}"></span>']))
 
 
 def test_the_newest_comes_first_and_borrows_only_the_same_drawing():
@@ -58,8 +58,8 @@ def test_the_newest_comes_first_and_borrows_only_the_same_drawing():
         element(made=3, plots_made={"a": 1, "b": 3}),
         element(made=2, plots={"a": {"n": 1}, "b": {"n": 2}}, plots_made={"a": 1, "b": 2}),
     ]
-    newest = records_in(pages)[0]
-    assert (newest.made, newest.plots) == (3, {"a": {"n": 1}})
+    newest = next(records_in(pages))
+    assert (newest.plots_made["b"], newest.plots) == (3, {"a": {"n": 1}})
     assert without_records(f"<b>kept</b>{pages[0]}") == "<b>kept</b>"
 
 
