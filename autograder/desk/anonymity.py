@@ -9,6 +9,8 @@ from autograder.gradebook.results import StudentResult
 
 HIDDEN = "‹hidden›"
 _PICTURE = r"base64,[A-Za-z0-9+/=]+"
+# Warnings and errors quote paths, and a path holds a login that no roster knows.
+_HOME_FOLDER = re.compile(r"((?<![\w+/])/(?:Users|home)/|:[\\/]+Users[\\/]+)[^\\/\n\"']+")
 SHORTEST_NUMERIC_ID = 4  # A shorter one, such as 12, is far more often a number in the answer.
 
 
@@ -47,6 +49,6 @@ def hider(authors: Iterable[StudentResult], common_words: frozenset[str]) -> Cal
     def hide(text: str) -> str:
         lowered = text.lower()  # Most answers name nobody, and a pattern for each of 2,000 students is slow.
         is_named = any(each.lower() in lowered for each in whole | halves)
-        return pattern().sub(replacement, text) if is_named else text
+        return _HOME_FOLDER.sub(rf"\1{HIDDEN}", pattern().sub(replacement, text) if is_named else text)
 
     return hide

@@ -74,7 +74,7 @@ class Desk:
             pairs = [asdict(pair) for pair in agreement(sheet)]
         return {"events": events, "more": len(latest) > EVENTS_AT_ONCE, "agreement": pairs}
 
-    def held(self) -> list[Json]:
+    def held(self) -> Json:
         return held.held_work(self._room)
 
     def copies(self, code: str) -> list[Json]:

@@ -42,8 +42,10 @@ class Classroom:
             self.handout = read_handout(course, exercise_id)
             with open_sheet(course, exercise_id, self.handout) as sheet:
                 self._secret, self.rubrics, self.marks = sheet.secret(), sheet.rubrics, sheet.marks()
-                self.outcomes = {key: work.outcome for key, work in sheet.ledger.works().items()}
+                stored = sheet.ledger.works()
                 self.returned = returned_marks(sheet.ledger)
+        self.outcomes = {key: work.outcome for key, work in stored.items()}
+        self.dismissed = [key for key, work in stored.items() if work.dismissed]
         self.id = self.code("")
         self.keys = {self.code(key): key for key in self.outcomes}
         self.questions = {question.name: question for question in self.results.questions}

@@ -13,12 +13,15 @@ SOURCE_SUFFIXES = (".rmd", ".qmd", ".r", ".py")
 LONGEST_SHOWN = 50_000
 
 
-def held_work(room: Classroom) -> list[Json]:
-    return [
-        {"code": room.code(key), "reasons": work.holds, "typedId": work.typed_id}
-        for key, work in room.results.works.items()
-        if work.status == "held"
-    ]
+def held_work(room: Classroom) -> Json:
+    held = [work for work in room.results.works.values() if work.status == "held"]
+    return {
+        "held": [
+            {"code": room.code(work.work_key), "reasons": work.holds, "typedId": work.typed_id}
+            for work in sorted(held, key=lambda work: work.student_id)
+        ],
+        "dismissed": [room.code(key) for key in room.dismissed],
+    }
 
 
 def copies(room: Classroom, code: str) -> list[Json]:

@@ -15,6 +15,7 @@ def names(room: Classroom) -> dict[str, str]:
             " ".join(dict.fromkeys(filter(None, [author.student_id, author.name])))
             for author in room.authors[key]
         )
+        or key  # Dismissed work has no author.
         for code, key in room.keys.items()
     }
 

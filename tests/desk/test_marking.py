@@ -125,11 +125,11 @@ def test_a_page_from_before_a_resubmission_or_a_reweighting_gives_no_mark(ana, c
     assert not results(course)["s4002"].marks[WRITTEN].outdated
 
 
-def test_marks_overrides_and_extra_credit_need_a_second_look_on_other_data(confined, ana, course):
+def test_marks_overrides_and_extra_credit_need_a_second_look_on_other_data(ana, course):
     ana.give("s4004", ticks=[])
     ana.give("s4004", "slope", typed=1.0)
     ana.give("s4004", "r_squared", extra=0.5)
-    clinreg("accept", EXERCISE, "s4004", "--id", "another")
+    clinreg("accept", EXERCISE, "s4004", "--id", "another", "--no-sandbox")
     assert {name for name, mark in results(course)["s4004"].marks.items() if mark.outdated} == {
         WRITTEN,
         "slope",
@@ -168,7 +168,7 @@ def test_the_report_counts_the_items_that_were_missed(ana, course):
 
 def test_held_work_shows_its_reason_and_every_copy_and_can_be_decided(ana, course, resubmit):
     resubmit("s4006", "A second try.")
-    (held,) = ana.reload().ask("held")
+    (held,) = ana.reload().ask("held")["held"]
     assert "No student id is typed" in held["reasons"][0]
     copies = {
         tuple(cell["text"] for cell in copy["cells"] if cell["differs"]): copy
@@ -180,8 +180,8 @@ def test_held_work_shows_its_reason_and_every_copy_and_can_be_decided(ana, cours
     }
 
     ana.ask("dismiss", code=held["code"])
-    assert ana.reload().ask("held") == [] and held["code"] not in ana.listing["works"]
+    assert ana.reload().ask("held") == {"held": [], "dismissed": [held["code"]]}
     ana.ask("accept", code=held["code"], copy=copies["No id.",]["id"])
-    if ana.reload().ask("held"):
+    if ana.reload().ask("held")["held"]:
         ana.ask("accept", code=held["code"])
     assert ana.reload().row("s4006")["text"] == "No id."

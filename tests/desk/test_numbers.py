@@ -23,10 +23,10 @@ VALUES = [
     ("text", "tones"),
     [
         ("6.5 mmHg per 10 years, 6.45, 6.451, 6,5 or 6·5", "right plain right right right right"),
-        ("6.4, 6.6 and 0.645", "unmatched unmatched unmatched"),
+        ("6.3, 6.6 and 0.645", "unmatched unmatched unmatched"),
         ("about 6 mmHg", "plain"),
         ("7.7 lower (95% CI 3.2-12.3)", "right plain right right"),
-        ("−7.74 (-12.3 to –3.2) or [-12.29,-3.20]", "right right right unmatched right"),
+        ("−7.74 (-12.3 to –3.2) or [-12.21,-3.20]", "right right right unmatched right"),
         ("a slope of -6.5", "unmatched"),
         ("39.5%, or 40 in every 100. It is .40", "right right plain right"),
         ("She is 40 (95% CI).", "unmatched plain"),

@@ -6,7 +6,6 @@ import { backend, refresh } from "desk/marking.js";
 import { askFirst } from "desk/names.js";
 import { changed, desk } from "desk/state.js";
 
-const dismissed = new Set();
 let chosen = "";
 let isBusy = false;
 let problem = "";
@@ -18,9 +17,8 @@ async function decide(request, fields) {
   changed();
   try {
     await backend.ask(request, fields);
-    dismissed[request === "dismiss" ? "add" : "delete"](fields.code);
     await refresh();
-    const isStillHeld = (await backend.ask("held")).some(each => each.code === fields.code);
+    const isStillHeld = (await backend.ask("held")).held.some(each => each.code === fields.code);
     const result = request === "dismiss" ? "left out, and nothing was deleted" : isStillHeld ? "still held" : "the work now counts";
     say(`${desk.names?.[fields.code] ?? "Done"}: ${result}.`);
   } catch (error) {
@@ -33,7 +31,7 @@ async function decide(request, fields) {
 
 export function view() {
   if (!desk.names) return askFirst("Held work");
-  const held = fetched("held");
+  const { held, dismissed } = fetched("held") ?? {};
   if (!held) return h("p.empty", {}, "Fetching the held work…");
   const work = held.find(each => each.code === chosen) ?? held[0];
   const pick = code => () => {
@@ -43,14 +41,14 @@ export function view() {
   return h("div.master", {},
     h("nav.list", { id: "held-list", "aria-label": "Held work" },
       held.map(each => button(desk.names[each.code], pick(each.code), { id: `held-${each.code}`, "aria-current": each === work && "true" })),
-      [...dismissed].map(code => button(`Bring back ${desk.names[code]}`, () => decide("accept", { code }), { class: "quiet", disabled: isBusy }))),
+      dismissed.map(code => button(`Bring back ${desk.names[code]}`, () => decide("accept", { code }), { class: "quiet", disabled: isBusy }))),
     work ? detail(work) : h("div.empty", {}, h("h2", {}, "No work is held")));
 }
 
 function detail({ code, reasons, typedId }) {
   const copies = fetched("copies", { code });
   const dataId = () => document.getElementById("data-id")?.value ?? "";
-  const accept = copy => () => decide("accept", { code, copy: copy.counts && copies.length === 1 ? "" : copy.id, data_id: dataId() });
+  const accept = copy => () => decide("accept", { code, copy: copy.counts ? "" : copy.id, data_id: dataId() });
   return h("section.detail", { id: `held-detail-${code}`, "aria-label": "The held work" },
     h("div.bar", {}, h("h2", {}, desk.names[code]), h("span.gap"),
       isBusy && h("span.badge.waiting", {}, "Grading…"),
