@@ -60,6 +60,7 @@ def _question(room: Classroom, question: Question) -> Json:
             "**The exercise's rubric was edited after marking began.** Marks still follow the items above. "
             f"Edit them here if you want the new one, which is:\n\n{without_checks(question.rubric)}"
         )
+    prompt = without_links(markup.markdown(room.handout.prompts.get(question.name, "")))
     items = [asdict(item) | {"points": round(item.share * question.points, 9)} for item in rubric.items]
     return {
         "name": question.name,
@@ -67,7 +68,7 @@ def _question(room: Classroom, question: Question) -> Json:
         "kind": question.kind,
         "points": question.points,
         "basis": basis_of(question, rubric),
-        "prompt": without_links(markup.markdown(room.handout.prompts.get(question.name, ""))),
+        "prompt": prompt.replace("<h3>", "<h2>").replace("</h3>", "</h2>"),
         "notes": without_links(markup.markdown(notes)),
         "items": [item | {"html": markup.inline_markdown(item["text"])} for item in items],
     }

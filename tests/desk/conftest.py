@@ -13,7 +13,9 @@ from tests.grading.helper import EXERCISE, folder_of, regrade, work
 
 def sentence(questions):
     slope, (low, high) = questions["slope"].right[0].value[0], questions["slope_ci"].right[0].value
-    return f"Pressure was {10 * slope:.1f} mmHg higher per 10 years (95% CI {10 * low:.1f} to {10 * high:.1f})."
+    return (
+        f"Pressure was {10 * slope:.1f} mmHg higher per 10 years (95% CI {10 * low:.1f} to {10 * high:.1f})."
+    )
 
 
 @pytest.fixture(scope="session")

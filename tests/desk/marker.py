@@ -58,8 +58,14 @@ class Marker:
         else:
             question = self.result(student)[name]
             row = question["row"]
-        seen = {key: question[key] for key in ("basis", "points")} | {key: row[key] for key in ("code", "version")}
-        return seen | {"question": name, "before": row["mark"], "after": row["mark"] | {"outdated": False} | news}
+        seen = {key: question[key] for key in ("basis", "points")} | {
+            key: row[key] for key in ("code", "version")
+        }
+        return seen | {
+            "question": name,
+            "before": row["mark"],
+            "after": row["mark"] | {"outdated": False} | news,
+        }
 
     def give(self, student, name=WRITTEN, **news):
         """Gives the reason for a refusal."""
@@ -89,7 +95,9 @@ class Server:
             loop, task = asyncio.get_running_loop(), asyncio.current_task()
             self._cancel = lambda: loop.call_soon_threadsafe(task.cancel)
             with suppress(asyncio.CancelledError):
-                await serve({EXERCISE: Desk(self.course.root, EXERCISE, "cai")}, EXERCISE, self.port, started.put)
+                await serve(
+                    {EXERCISE: Desk(self.course.root, EXERCISE, "cai")}, EXERCISE, self.port, started.put
+                )
 
         self._thread = threading.Thread(target=lambda: asyncio.run(run()), daemon=True)
         self._thread.start()
@@ -109,5 +117,9 @@ def clinreg(*arguments, status=0):
 
 
 def reweight(course, points):
-    edit(course.settings_file, '.csv"\n', f'.csv"\n[exercises.{EXERCISE}]\npoints = {{ {WRITTEN} = {points} }}\n')
+    edit(
+        course.settings_file,
+        '.csv"\n',
+        f'.csv"\n[exercises.{EXERCISE}]\npoints = {{ {WRITTEN} = {points} }}\n',
+    )
     regrade(course)

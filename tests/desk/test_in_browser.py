@@ -58,7 +58,9 @@ def test_a_class_is_marked_by_keyboard_with_nothing_loaded_from_outside(page, se
     keys = {"s4001": ["2"], "s4002": [], "s4003": ["f", "a"], "s4004": [], "s4005": ["Enter", "0"]}
     for code in ana.listing["works"]:
         page.wait_for_selector(f"[data-code='{code}']")
-        assert page.evaluate("[...document.querySelectorAll('html, .body')].every(e => e.scrollHeight <= e.clientHeight)")
+        assert page.evaluate(
+            "[...document.querySelectorAll('html, .body')].every(e => e.scrollHeight <= e.clientHeight)"
+        )
         if by_code[code] == "s4005":
             assert "<script>window.ran = 1</script>" in page.inner_text(".written")
             press(page, "v")
@@ -120,7 +122,10 @@ def test_nothing_is_lost_to_a_reload_or_a_stopped_server(page, server, course, a
     press(page, "c", "ArrowDown", "Enter", "Enter")
     saved(page)
     marks = [results(course)[student].marks[WRITTEN] for student in ("s4001", "s4002")]
-    assert [(mark.score, mark.comment) for mark in marks] == [(2, "Half a **thought**"), (1, "Half a **thought**")]
+    assert [(mark.score, mark.comment) for mark in marks] == [
+        (2, "Half a **thought**"),
+        (1, "Half a **thought**"),
+    ]
 
 
 def test_a_refused_mark_is_shown_beside_the_one_that_stands(page, server, course, ana):

@@ -92,7 +92,9 @@ def test_a_mark_from_formgrader_is_shown_respected_and_kept_in_the_history(ana, 
     assert history == [("ana", 1), ("", 1.75), ("ana", 0.5)]
 
 
-@pytest.mark.parametrize("news", [{"typed": 5.0}, {"typed": -1.0}, {"extra": 5.0}, {"typed": 1.0, "ticks": []}])
+@pytest.mark.parametrize(
+    "news", [{"typed": 5.0}, {"typed": -1.0}, {"extra": 5.0}, {"typed": 1.0, "ticks": []}]
+)
 def test_an_impossible_mark_is_refused(ana, course, news):
     assert ana.give("s4001", **news)
     for typed in ("0,5", True, float("nan")):

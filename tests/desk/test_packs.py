@@ -102,7 +102,9 @@ def test_a_marker_may_correct_or_withdraw_a_mark_and_an_older_file_undoes_nothin
 
 
 def test_changes_since_the_pack_was_made_are_reported(ana, ben, course, send_back, resubmit):
-    file = send_back("bea", s4001={"ticks": ["1"]}, s4002={"ticks": []}, s4003={"typed": 1.5}, s4004={"typed": 9.0})
+    file = send_back(
+        "bea", s4001={"ticks": ["1"]}, s4002={"ticks": []}, s4003={"typed": 1.5}, s4004={"typed": 9.0}
+    )
     resubmit("s4001", "Another answer.")
     ben.give("s4002", ticks=["1"])
     reweight(course, 4)

@@ -13,7 +13,9 @@ def test_only_its_own_page_with_its_token_is_answered(server):
             connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
             return connection.getresponse().status
 
-    assert status(page, "GET", None) == status(f"{page}names", Origin=f"http://127.0.0.1:{server.port}") == 200
+    assert (
+        status(page, "GET", None) == status(f"{page}names", Origin=f"http://127.0.0.1:{server.port}") == 200
+    )
     for path in ("/", "/ex3_1/", f"/{'0' * 48}/ex3_1/", f"/{'0' * 48}/ex3_1/names", "/%C3%A9/ex3_1/"):
         assert status(path) == status(path, "GET", None) == 403
     assert status(f"{page}names", Host="other.example") == 403
