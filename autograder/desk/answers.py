@@ -106,12 +106,12 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, bo
     pieces = _TAG.split(without_links(body))
     # Tags are blanked out, so that a number has the same place in the text as in the markup.
     text = "".join(" " * len(piece) if at % 2 else piece for at, piece in enumerate(pieces))
-    quotes, remarks = [], []
+    quotes, remarks, outcome = [], [], room.outcomes[work.work_key]
     if len(text) > LONGEST_CHECKED:
         remarks.append("This answer is too long for its numbers to be checked.")
     elif numbers_in(text):
         try:
-            values, given = key.of(work, wanted)
+            values, given = key.of(work, outcome.language if outcome else "python", wanted)
             quotes = check_numbers(text, values, given | numbers_in(room.handout.prompts[name]))
         except UserError as error:
             remarks.append(f"The numbers were not checked. {error.cause}")

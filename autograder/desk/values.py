@@ -31,9 +31,9 @@ class KeyValues:
     def assignment(self) -> "Assignment":
         return load_assignment(self._course, self._exercise_id)
 
-    def of(self, work: StudentResult, checks: Sequence[str]) -> tuple[list[Value], set[str]]:
+    def of(self, work: StudentResult, language: str, checks: Sequence[str]) -> tuple[list[Value], set[str]]:
         """The values, those that the rubric asks for first, and the numbers that came with the data."""
-        asked, given = self._drawn(work.typed_id)
+        asked, given = self._drawn(work.typed_id, language)
         wanted = [pair for check in checks for pair in alternatives(check)]
         names = {name for name, _ in wanted}
         values: list[Value] = []
@@ -45,8 +45,8 @@ class KeyValues:
                     values += _values(work, name, asked[name], scale, with_mistakes)
         return values, given
 
-    def _draw(self, typed_id: str | None) -> tuple[Mapping[str, "KeyQuestion"], set[str]]:
-        variables = self.assignment.variables(typed_id)
+    def _draw(self, typed_id: str | None, language: str) -> tuple[Mapping[str, "KeyQuestion"], set[str]]:
+        variables = self.assignment.variables(typed_id, language)
         given = {str(len(each) if hasattr(each, "columns") else each) for each in variables.values()}
         return self.assignment.exercise.key.questions(variables), given
 
