@@ -132,10 +132,11 @@ def _gather_written(item: Placed, slot: Slot, placed: list[Placed], notes: list[
 
 
 def _gather_plot(item: Placed, slot: Slot, placed: list[Placed], notes: list[str]) -> None:
-    if _written_in(item.cell, slot):
-        return
     drawn = [other for other in _neighbours(item, placed) if other is not item and other.cell.kind == "code"]
     drawn = [other for other in drawn if code.draws(other.cell.source)]
+    if _written_in(item.cell, slot):  # Only a second try, further down and under the same name, replaces it.
+        below = placed[placed.index(item) :]
+        drawn = [other for other in drawn if other in below and slot.id in code.assigned(other.cell.source)]
     if not drawn:
         return
     # The drawing cell takes over the slot where it stands, so the code still runs in the student's order.

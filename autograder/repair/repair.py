@@ -1,6 +1,7 @@
 """Makes a submission into a notebook with exactly the released nbgrader cells, losing none of the work."""
 
 import json
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,10 +11,11 @@ from autograder.repair import answers
 from autograder.repair.locked import as_released, other_release, restore_locked
 from autograder.repair.matching import Placed, match_cells
 from autograder.repair.portability import make_portable
-from autograder.repair.reading import Saved, read_notebook, squeezed
+from autograder.repair.reading import Cell, Saved, read_notebook, squeezed
 from autograder.repair.template import SETUP_CELL, Role, Template
 
 _MOST_NOTES = 20
+_ANSWERED = (Role.TASK, Role.PLOT)
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,7 @@ def repair(
     placed = _with_lost_cells(placed, template, notes)
     placed = _opening_first(placed, run_notes)
     answers.revive_code(placed, template, notes)
-    own_code = [
-        (item.cell, item.cell.saved.code or code_digest(item.cell.source)) for item in placed if _is_own(item)
-    ]
+    own_code = _own_code(placed, template)
     typed_id = answers.settle_student_id(placed, student_id, notes)
     answers.drop_overwriting_stubs(placed, template, run_notes)
     placed = answers.gather_manual_answers(placed, notes)
@@ -72,9 +72,21 @@ def repair(
     )
 
 
-def _is_own(item: Placed) -> bool:
-    slot, cell = item.slot, item.cell
-    return cell.kind == "code" and not (slot and (slot.is_locked or cell.source == slot.source))
+def _own_code(placed: list[Placed], template: Template) -> list[tuple[Cell, str]]:
+    """The cells that hold code of the student's which may bear on a mark, each with its digest."""
+    last_task = max(
+        (at for at, item in enumerate(placed) if item.slot and item.slot.role in _ANSWERED), default=0
+    )
+    found = []
+    for at, item in enumerate(placed):
+        slot, cell = item.slot, item.cell
+        if cell.kind != "code" or (slot and (slot.is_locked or cell.source == slot.source)):
+            continue
+        # Such as a cell that downloads the notebook, which is run after the last check.
+        is_afterthought = at > last_task and cell.saved.count is not None
+        if not (is_afterthought and template.checks.isdisjoint(re.findall(r"\w+", cell.source))):
+            found.append((cell, cell.saved.code or code_digest(cell.source)))
+    return found
 
 
 def _saved(item: Placed) -> Saved:

@@ -46,7 +46,7 @@ class Checks(ABC):
         show_box(*self._examine(name))
 
     def _before_cell(self, info: Any) -> None:
-        self.watcher.running = info.raw_cell
+        self.watcher.running, self.watcher.cell_id = info.raw_cell, getattr(info, "cell_id", None) or ""
 
     def _after_cell(self, result: Any) -> None:
         shell = get_ipython()

@@ -42,16 +42,10 @@ class Recorder:
         """The running cell is drawing the data of this id. What came from another id's data stops counting."""
         watcher = self._watcher
         if self.drawn_for not in (None, typed_id):
-            given = [
-                name for name in watcher.answers if name != "student_id" and watcher.answer(name) is not None
-            ]
-            watcher.spoiled |= dict.fromkeys([*given, *filter(watcher.drawing, watcher.plots)], OLD_DATA)
+            answered = [name for name in watcher.answers if watcher.answer(name) is not None]
+            for name in {*answered, *filter(watcher.drawing, watcher.plots)} - {"student_id"}:
+                watcher.outdate(name, OLD_DATA)
             watcher.models = []
-            self._steps = {
-                code: step
-                for code, step in self._steps.items()
-                if set(step.get("answers", ())) <= {"student_id"}
-            }
         self.drawn_for = typed_id
 
     def element(self, drawings: Sequence[str]) -> str:
@@ -63,13 +57,14 @@ class Recorder:
                 self._plots.pop(name, None)
             elif name not in self._plots or self._plots[name][0] != drawing:
                 self._plots[name] = drawing, self._made
+        stale = set(map(code_digest, watcher.stale.values()))
         return hidden_element(
             self._about
             | {
                 "made": self._made,
                 "id": self.drawn_for,
                 "data": self._data,
-                "steps": [{"code": code, **step} for code, step in self._steps.items()],
+                "steps": [{"code": code, **step} for code, step in self._steps.items() if code not in stale],
                 "answers": {name: watcher.answer(name) for name in watcher.answers},
                 "models": watcher.models,
                 "plots": {name: drawing for name, (drawing, _) in self._plots.items() if name in drawings},

@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from autograder.answers import encode
 from autograder.notebooks.kit.figures import describe_figure
@@ -13,17 +13,29 @@ from autograder.record.cell_code import settings_in
 MOST_MODELS = 40
 
 
+class _Fit(NamedTuple):
+    """`cell` tells the cell that made it: its id, or where the editor gives none, the answers that it sets."""
+
+    model: dict[str, Any]
+    cell: frozenset[str]
+
+
 class Watcher:
     """`names` is the notebook's namespace. A name can keep a value that the notebook no longer gives it."""
 
     def __init__(self, names: dict[str, Any], answers: Sequence[str], plots: Sequence[str] = ()) -> None:
         self.names, self.answers, self.plots = names, answers, plots
-        self.running = ""
+        self.running = self.cell_id = ""
         self.models: list[dict[str, Any]] = []
         self.typed: set[str] = set()
         self.misspelt: dict[str, str] = {}
         self.spoiled: dict[str, str] = {}
         """Why a name's value does not count, as advice to the student."""
+        self.stale: dict[str, str] = {}
+        """For each name that comes from an earlier id or model, the code that must run again."""
+        self._set_by: dict[str, str] = {}
+        self._fits: dict[str, _Fit] = {}
+        self._fits_used: dict[str, dict[str, _Fit]] = {}
         self._seen: dict[str, str] = {}
         self._figures: dict[str, tuple[object, dict[str, Any] | None]] = {}
 
@@ -51,16 +63,36 @@ class Watcher:
                 given[name], self._seen[name] = value, text
             elif name in reached and value is not None:
                 given[name] = value
+        used = dict.fromkeys(re.findall(r"""(?<!["'\w])\w+""", self.running))
+        self._follow_fits(reached)
         for name in (*self.answers, *self.plots):
             if name in reached:
-                self.spoiled.pop(name, None)
-                self.misspelt.pop(name, None)
+                self._set_by[name] = self.running
+                self._fits_used[name] = {fit: self._fits[fit] for fit in used if fit in self._fits}
+                for faults in (self.spoiled, self.misspelt, self.stale):
+                    faults.pop(name, None)
                 (self.typed.add if name in settings and settings[name].is_typed else self.typed.discard)(name)
             elif error and name in settings:
                 self.spoiled[name] = _after_error(name, error)
         self._note_misspellings(reached, set(settings))
-        self._capture()
+        self._capture(list(used))
         return given
+
+    def outdate(self, name: str, why: str) -> None:
+        self.spoiled[name] = why
+        self.stale[name] = self._set_by.get(name, "")
+
+    def _follow_fits(self, reached: set[str]) -> None:
+        """A student who corrects a model often forgets the cells below that used it."""
+        cell = frozenset([self.cell_id] if self.cell_id else reached.intersection(self.answers))
+        for fit in reached & self.names.keys():
+            self._fits.pop(fit, None)
+            for model in describe_models({fit: self.names[fit]})[:1]:
+                self._fits[fit] = _Fit(model, cell)
+                for name, fits in self._fits_used.items():
+                    was = fits.get(fit)
+                    if was and name not in reached and was.cell & cell and was.model != model:
+                        self.outdate(name, f"It was worked out before you changed {fit}. Run its cell again.")
 
     def _line_of(self, error: BaseException) -> int:
         frames = error.__traceback__
@@ -76,8 +108,7 @@ class Watcher:
                 for name in difflib.get_close_matches(other.lower(), blank, n=1, cutoff=0.85):
                     self.misspelt[name] = other
 
-    def _capture(self) -> None:
-        used = dict.fromkeys(re.findall(r"""(?<!["'\w])\w+""", self.running))
+    def _capture(self, used: list[str]) -> None:
         for model in describe_models({name: self.names[name] for name in used if name in self.names}):
             self.models = [*(other for other in self.models if other != model), model][-MOST_MODELS:]
         for name in self.plots:

@@ -1,5 +1,7 @@
 """What a student is told in a real kernel, and that the saved file then earns it with no run."""
 
+import json
+
 import pytest
 
 from autograder.exercise.loading import load_exercise, shipped_exercises
@@ -45,6 +47,14 @@ def test_a_last_check_is_enough_after_a_correction(solving, marked):
     student = solving().edit("task-1", SLOPE, "slope = 99").run()
     student.edit("task-1", "slope = 99", SLOPE).run("task-1", "slope")
     assert marked(student).auto_score == 7
+
+
+def test_a_second_try_at_the_plot_counts_and_a_cell_run_after_the_last_check_is_harmless(solving, marked):
+    student = solving()
+    student.add("again", student["fit_plot"].source + "  # Second try", below="fit_plot-check").run()
+    student.add("download", "print('nbconvert')", below="ready").run("download")
+    cells = json.loads(marked(student).notebook.read_bytes())["cells"]
+    assert [cell["id"] for cell in cells if "Second try" in cell["source"]] == ["fit_plot"]
 
 
 def test_a_value_from_code_that_was_replaced_does_not_count(solving, marked):

@@ -119,6 +119,15 @@ def test_so_is_a_notebook_of_format_1_whose_checks_showed_more(assignment, grade
     assert "saved outputs show" in graded({"s1": json.dumps(notebook)})[1]["s1"].holds[0]
 
 
+def test_answers_from_a_model_that_was_since_corrected_are_not_ready_and_get_a_run(solving, graded):
+    student = solving().edit("task-1", "data=data", "data=data.head(40)").run()
+    said = student.edit("task-1", "data.head(40)", "data").run("task-1").sees("ready")
+    assert "slope_ci: its cell must run again. It was worked out before you changed model" in said
+    report, marks = graded({"s1": student.saves()})
+    assert (report.run, marks["s1"].auto_score) == (1, 7)
+    assert "Ready to hand in" in student.run().sees("ready")
+
+
 def test_must_run_marks_the_run_and_says_what_it_lost(solving, course, graded):
     student = solving().add("gone", "ten = 10", below="data").edit("task-1", '["age"]', '["age"] * ten / 10')
     text = student.run().delete("gone").saves()
@@ -172,9 +181,7 @@ def test_libraries_that_a_confined_notebook_could_not_read_are_found_before_any_
 
     def with_rules_that_do_not_take(*arguments):
         *python, start, folder = command(*arguments)
-        blind = (
-            "from autograder.run import confine; confine.readable_paths = lambda hidden: []; from autograder"
-        )
+        blind = "from autograder.run import confine; confine.readable_paths = lambda *_: []; from autograder"
         return [*python, start.replace("from autograder", blind), folder]
 
     monkeypatch.setattr(confine, "python_command", with_rules_that_do_not_take)
