@@ -48,8 +48,9 @@ def grade_sample_class(folder: Path, exercise: str) -> str:
     """Take one exercise from release to exported marks, and say how it went."""
     from autograder.authoring.sample import write_class
     from autograder.course.folder import Course
+    from autograder.course.outputs import write_output
     from autograder.export.marks import marks_table
-    from autograder.export.writing import write_table
+    from autograder.export.writing import table_file
     from autograder.feedback.writing import write_feedback
     from autograder.grading import pipeline, setup
     from autograder.report.page import write_report
@@ -65,7 +66,7 @@ def grade_sample_class(folder: Path, exercise: str) -> str:
     results = pipeline.grade(course, exercise, handed_in).results
     write_feedback(course, results)
     write_report(course, results)
-    write_table(root / f"{exercise}.csv", marks_table(results))
+    write_output(course, root / f"{exercise}.csv", table_file(marks_table(results)))
     scores = [student.auto_score for student in results.students if student.auto_score is not None]
     return (
         f"{exercise}: {len(scores)} graded, {len(results.students) - len(scores)} held for the instructor; "

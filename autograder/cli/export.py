@@ -12,20 +12,26 @@ from autograder.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
-    from autograder.export.sheets import Sheet
+    from autograder.export.assignments import Wanted
+    from autograder.export.filling import Filled
     from autograder.gradebook.results import Results, StudentResult
 
+BEFORE_UPLOADING = {
+    "moodle": 'When you upload it, tick "Allow updating records that have been modified more recently in Moodle than '
+    'in the spreadsheet". Otherwise Moodle skips everyone whose feedback was uploaded after you downloaded the sheet.',
+    "brightspace": "Brightspace shows imported marks to students at once, unless the grade item is hidden.",
+}
 Out = Annotated[
     Path, typer.Option(metavar="FILE", help="The file to write: CSV, or a workbook if it ends in .xlsx.")
 ]
 Into = Annotated[
     Path | None,
-    typer.Option(metavar="SHEET", help="A Canvas gradebook or Moodle grading worksheet to fill in."),
+    typer.Option(
+        metavar="SHEET", help="A grade sheet from Canvas, Moodle, Blackboard or Brightspace, to fill in."
+    ),
 ]
 AutoOnly = Annotated[bool, typer.Option("--auto-only", help="Leave out the plots and written answers.")]
-Column = Annotated[
-    str, typer.Option(metavar="TITLE", help="The Canvas assignment to fill in, by title or number.")
-]
+Column = Annotated[str, typer.Option(metavar="TITLE", help="The assignment to fill in, by title or number.")]
 OutOf = Annotated[float | None, typer.Option(min=0.01, max=1e6, help="The maximum, if the sheet gives none.")]
 
 
@@ -37,18 +43,26 @@ def export(
     column: Column = "",
     out_of: OutOf = None,
 ) -> None:
-    """Write an exercise's marks as a table, or fill in a Canvas or Moodle sheet with them."""
-    from autograder.export.marks import marks_table
+    """Write an exercise's marks as a table, or fill in a platform's grade sheet with them."""
+    from autograder.course.outputs import write_output
+    from autograder.export.filling import fill
+    from autograder.export.marks import comments_by_student, marks_table, without_canvas_penalties
     from autograder.export.sheets import read_sheet
-    from autograder.export.writing import write_table
+    from autograder.export.writing import table_file
 
     course = _course(out, into, bool(column or out_of))
     (results,) = _results(course, [exercise_id], auto_only)
     if into:
-        sheet = read_sheet(into, column, hints=(exercise_id, results.title))
-        _fill(course, sheet, results.students, results.total_max, out, out_of)
+        sheet = read_sheet(into, _wanted(course, column, exercise_id))
+        if sheet.platform == "canvas":
+            results = without_canvas_penalties(results, course.settings.canvas_deducts_late)
+        _write_sheet(
+            course,
+            fill(sheet, results.students, results.total_max, out_of, comments_by_student(results)),
+            out,
+        )
     else:
-        write_table(out, marks_table(results))
+        write_output(course, out, table_file(marks_table(results), out.suffix))
         typer.echo(f"Wrote {out}.")
     _say_who_has_no_mark(results.students)
 
@@ -68,18 +82,24 @@ def total(
     out_of: OutOf = None,
 ) -> None:
     """Add up each student's marks across the term's exercises."""
+    from autograder.course.outputs import write_output
+    from autograder.export.filling import fill
     from autograder.export.sheets import read_sheet
     from autograder.export.term import add_up, term_table
-    from autograder.export.writing import write_table
+    from autograder.export.writing import table_file
 
     course = _course(out, into, bool(column or out_of))
-    term = add_up(_results(course, exercise_ids, auto_only), course.roster, missing_as_zero)
+    results = _results(course, exercise_ids, auto_only, with_resits=True)
+    term = add_up(results, course.settings, missing_as_zero)
     if into:
-        _fill(course, read_sheet(into, column), term.students, term.total_max, out, out_of)
+        sheet = read_sheet(
+            into, _wanted(course, column, term.exercises[0].exercise_id if len(term.exercises) == 1 else "")
+        )
+        _write_sheet(course, fill(sheet, term.students, term.total_max, out_of), out)
     else:
-        write_table(out, term_table(term))
+        write_output(course, out, table_file(term_table(term), out.suffix))
         typer.echo(f"Wrote {out}.")
-    typer.echo(f"Added up {', '.join(e.exercise_id for e in term.exercises)}: {term.total_max:g} points.")
+    typer.echo(f"Added up {', '.join(e.exercise_id for e in results)}: {term.total_max:g} points.")
     if term.given_zero:
         typer.echo(f"Given 0 for missing work ({len(term.given_zero)}): {', '.join(term.given_zero)}")
     _say_who_has_no_mark(term.students)
@@ -91,49 +111,60 @@ def _course(out: Path, into: Path | None, has_sheet_options: bool) -> "Course":
     course = Course.find()
     if has_sheet_options and not into:
         raise UserError("--column and --out-of describe a platform's sheet.", "Name the sheet with --into.")
-    suffixes = (".csv",) if into else (".csv", ".xlsx")
+    suffixes = (".csv", ".xls") if into else (".csv", ".xlsx")
     if out.suffix.lower() not in suffixes or out.is_dir():
         raise UserError(
-            f"Cannot write marks to {out}.", f"Give --out a name ending in {' or '.join(suffixes)}."
+            f"Cannot write marks to {out}.",
+            f"Give --out a name ending in {'.csv' if into else '.csv or .xlsx'}.",
         )
-    roster = course.root / course.settings.roster if course.settings.roster else None
-    if out.resolve() in [source.resolve() for source in (into, roster) if source]:
+    if out.resolve() in [source.resolve() for source in (into, course.roster_file) if source]:
         raise UserError(f"Writing {out} would replace your own sheet or roster.", "Give --out another name.")
     return course
 
 
-def _results(course: "Course", wanted: list[str] | None, auto_only: bool) -> list["Results"]:
+def _results(
+    course: "Course", wanted: list[str] | None, auto_only: bool, with_resits: bool = False
+) -> list["Results"]:
     from autograder.export.marks import automatic_only
 
-    found = graded_results(course, wanted)
+    found = graded_results(course, wanted, with_resits)
     return list(map(automatic_only, found)) if auto_only else found
 
 
-def _fill(
-    course: "Course",
-    sheet: "Sheet",
-    students: Sequence["StudentResult"],
-    total_max: float,
-    out: Path,
-    out_of: float | None,
-) -> None:
-    from autograder.course.files import write_whole
-    from autograder.export.filling import fill
+def _wanted(course: "Course", column: str, exercise_id: str) -> "Wanted":
+    from autograder.course.release import read_release
+    from autograder.export.assignments import Wanted
 
-    filled = fill(sheet, students, total_max, course.roster, out_of)
-    write_whole(out, filled.text)
+    # A resit has the title of its exercise, so only its id can tell its column.
+    names = {
+        name: (name,) if course.settings.of(name).resit_of else (name, read_release(course, name).title)
+        for name in course.released()
+    }
+    ours = names.pop(exercise_id, ())
+    return Wanted(column, ours, tuple(text for texts in names.values() for text in texts))
+
+
+def _write_sheet(course: "Course", filled: "Filled", out: Path) -> None:
+    from autograder.course.outputs import write_output
+
+    sheet, suffix = filled.sheet, out.suffix.lower()
+    if suffix == ".xls" and sheet.platform != "blackboard":
+        raise UserError(f"{sheet.platform.title()} takes a CSV file.", "Give --out a name ending in .csv.")
+    write_output(course, out, filled.content(suffix))
     typer.echo(
         f"Wrote {out}, to upload to {sheet.platform.title()}: "
         f"{filled.written} of {len(sheet.lines)} students have "
-        f'a mark in "{sheet.table.header.text(sheet.grade_column)}", out of {filled.maximum:g}.'
+        f'a mark in "{sheet.top[0].text(sheet.grade_column)}", out of {filled.maximum:g}.'
     )
     for remark, who in filled.remarks.items():
         typer.echo(f"{remark}: {', '.join(who)}")
+    if sheet.platform in BEFORE_UPLOADING:
+        typer.echo(BEFORE_UPLOADING[sheet.platform])
 
 
 def _say_who_has_no_mark(students: Sequence["StudentResult"]) -> None:
     typer.echo(f"Graded: {sum(student.status == 'graded' for student in students)}.")
-    for status in ("needs_marking", "held", "missing"):
+    for status in ("needs_marking", "held", "missing", "excused"):
         name_students(f"No mark, {status.replace('_', ' ')}", [s for s in students if s.status == status])
 
 

@@ -44,13 +44,15 @@ def feedback(
     if not results.book_url:
         typer.echo("Lessons are named but not linked. For links, set book_url in course.toml.")
     if zip_to:
-        platforms = {student.sender.platform for student in results.students if student.sender}
+        platforms = {student.upload.sender.platform for student in results.students if student.upload}
         typer.echo(" ".join([f"Wrote {zip_to}.", *(v for k, v in WHERE_TO_UPLOAD.items() if k in platforms)]))
         name_students(
             "Not in the zip, as the platform could not take a page back for that file", written.not_in_zip
         )
         if platforms & WHERE_TO_UPLOAD.keys():
-            others = [s for s in results.students if s.sender and s.sender.platform not in WHERE_TO_UPLOAD]
+            others = [
+                s for s in results.students if s.upload and s.upload.sender.platform not in WHERE_TO_UPLOAD
+            ]
             name_students("Not handed in through the platform, so send their pages yourself", others)
 
 

@@ -14,16 +14,23 @@ if TYPE_CHECKING:
 MOST_NAMED = 8
 
 
-def graded_results(course: "Course", wanted: Sequence[str] | None) -> list["Results"]:
+def graded_results(
+    course: "Course", wanted: Sequence[str] | None, with_resits: bool = False
+) -> list["Results"]:
     """Of the named exercises, or else of all that have submissions."""
     from autograder.gradebook.results import read_results
 
     found = []
-    for exercise_id in dict.fromkeys(wanted or course.released()):
+    resits = [
+        name
+        for name in course.released()
+        if with_resits and course.settings.of(name).resit_of in (wanted or ())
+    ]
+    for exercise_id in dict.fromkeys([*(wanted or course.released()), *resits]):
         results = read_results(course, exercise_id)
-        if any(student.status != "missing" for student in results.students):
+        if any(student.status not in ("missing", "excused") for student in results.students):
             found.append(results)
-        elif wanted:
+        elif exercise_id in (wanted or ()):
             raise UserError(
                 f"{exercise_id} has not been graded yet.", f"Run: clinreg grade {exercise_id} PATH"
             )

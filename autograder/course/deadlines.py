@@ -1,15 +1,15 @@
-"""How late a submission is. No time is ever guessed."""
+"""How late work is, and who is excused from it. No time is ever guessed."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import TypeVar
-from zoneinfo import ZoneInfo
 
 from autograder.course.folder import Course
-from autograder.downloads.records import Sender
-from autograder.people.ids import id_key
+from autograder.downloads.records import Upload, in_utc
+from autograder.people.directory import Finder, Person
+from autograder.people.groups import group_key
 
 Value = TypeVar("Value")
 
@@ -25,46 +25,48 @@ class Lateness:
     due: datetime | None
 
 
-def in_utc(moment: datetime | None, zone: ZoneInfo | None) -> datetime | None:
-    """A time without a zone is the course's local time, and unknown if the course has no zone."""
-    if moment is None or (moment.tzinfo is None and zone is None):
-        return None
-    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
-
-
 class Deadlines:
-    """`listed` maps the ids under which work was first recorded to the ids that it is shown under now."""
+    """The settings may name a student by any of their ids, or name a group."""
 
-    def __init__(self, course: Course, exercise_id: str, listed: Mapping[str, str]) -> None:
-        self._roster = course.roster
-        self._listed = {id_key(recorded): shown for recorded, shown in listed.items()}
+    def __init__(self, course: Course, exercise_id: str, finder: Finder) -> None:
+        self._finder, self._exercise_id = finder, exercise_id
         self._zone = course.settings.time_zone
         self._settings = course.settings.of(exercise_id)
-        self._extensions = self._by_student(self._settings.extensions)
-        self._days_late = self._by_student(self._settings.days_late)
+        self._extensions = self._by_owner(self._settings.extensions)
+        self._days_late = self._by_owner(self._settings.days_late)
+        self.excused = {person.key for person in map(finder.find, self._settings.excused) if person}
         self.due = in_utc(self._settings.due, self._zone)
 
-    def lateness(self, student_id: str, sender: Sender) -> Lateness:
-        student = self._identify(student_id)
-        due = in_utc(self._extensions.get(student), self._zone) or self.due
-        submitted_at = in_utc(sender.submitted_at, self._zone)
-        days = self._days_late.get(student)
+    def lateness(self, person: Person, upload: Upload, group: str = "") -> Lateness:
+        extension = self._extensions.get(person.key, self._extensions.get(group_key(group)))
+        due = in_utc(extension, self._zone) or self.due
+        submitted_at = in_utc(upload.submitted_at, self._zone)
+        days = self._days_late.get(person.key, self._days_late.get(group_key(group)))
         if days is None and due and submitted_at:
             overdue = submitted_at - due - timedelta(minutes=self._settings.grace_minutes)
             days = max(0, math.ceil(overdue / timedelta(days=1)))
         share = min(1.0, (days or 0) * self._settings.penalty_percent_per_day / 100)
-        return Lateness(sender.late if days is None else days > 0, days, share, submitted_at, due)
+        return Lateness(upload.late if days is None else days > 0, days, share, submitted_at, due)
 
-    def strangers(self) -> tuple[str, ...]:
-        """Ids in the settings that match no one: a mistyped extension would otherwise cost marks quietly."""
-        enrolled = [student.id for student in self._roster.students] if self._roster else []
-        known = set(map(self._identify, [*self._listed.values(), *enrolled]))
-        named = [*self._settings.extensions, *self._settings.days_late]
-        return tuple(name for name in named if self._identify(name) not in known)
+    def unclear(self, groups: Collection[str]) -> Iterator[str]:
+        """A mistyped or outdated id in the settings would otherwise cost marks quietly."""
+        named, group_keys = (
+            [*self._settings.extensions, *self._settings.days_late],
+            set(map(group_key, groups)),
+        )
+        for name in dict.fromkeys([*named, *self._settings.excused]):
+            person = self._finder.find(name)
+            if person is None and (group_key(name) not in group_keys or name in self._settings.excused):
+                yield f"course.toml names {name}, who is not on record for {self._exercise_id}."
+            elif person and (former := [other for other in self._finder.formerly(name) if other != person]):
+                yield (
+                    f"course.toml names {name} for {self._exercise_id}. That id was {former[0].shown}'s and is now "
+                    f"{person.shown}'s. Check that it is the right student; an email address there would be certain."
+                )
 
-    def _identify(self, any_id: str) -> str:
-        student = self._roster.find(any_id) if self._roster else None
-        return id_key(student.id if student else self._listed.get(id_key(any_id), any_id))
-
-    def _by_student(self, values: dict[str, Value]) -> dict[str, Value]:
-        return {self._identify(name): value for name, value in values.items()}
+    def _by_owner(self, values: Mapping[str, Value]) -> dict[int | str, Value]:
+        """By a person's key, or else by a group's."""
+        found = {name: self._finder.find(name) for name in values}
+        return {
+            person.key if person else group_key(name) or name: values[name] for name, person in found.items()
+        }

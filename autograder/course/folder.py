@@ -13,9 +13,10 @@ from filelock import FileLock, Timeout
 from autograder.course.files import write_whole
 from autograder.course.settings import Settings, did_you_mean, read_settings
 from autograder.errors import UserError
+from autograder.people.columns import Student
 from autograder.people.roster import Roster, read_roster
 
-FORMAT = 1
+FORMAT = 2
 MARKER = Path("records", "course.json")
 RESTORE = "Nothing was changed. Restore it from a backup of the course folder."
 _EXERCISE_ID = re.compile(r"[\w-]+")
@@ -31,7 +32,7 @@ class Course:
                 f"{self.root} is not a course folder.",
                 "Change into your course folder, or make one with: clinreg init FOLDER",
             )
-        read_record(self.root / MARKER)
+        (self.format,) = read_record(self.root / MARKER, "format")
         self.settings_file = self.root / "course.toml"
         self.settings: Settings = read_settings(self.settings_file)
         self.gradebook_file = self.root / "gradebook.db"
@@ -49,14 +50,23 @@ class Course:
     def around(cls, place: Path) -> "Course | None":
         return next(map(cls, filter(_looks_like_course, [place, *place.parents])), None)
 
+    @property
+    def roster_file(self) -> Path | None:
+        return self._named_file("roster", self.settings.roster)
+
     @cached_property
-    def roster(self) -> Roster | None:
-        if not self.settings.roster:
-            return None
-        path = self.root / self.settings.roster
-        if not path.is_file():
-            raise UserError(f"The roster {path} is not there.", "Correct the roster line in course.toml.")
-        return read_roster(path)
+    def roster(self) -> Roster[Student] | None:
+        return read_roster(self.roster_file) if self.roster_file else None
+
+    def groups_file(self, exercise_id: str) -> Path | None:
+        return self._named_file("groups", self.settings.of(exercise_id).groups)
+
+    def _named_file(self, setting: str, name: str) -> Path | None:
+        if name and not (self.root / name).is_file():
+            raise UserError(
+                f"The file {self.root / name} is not there.", f"Correct the {setting} line in course.toml."
+            )
+        return self.root / name if name else None
 
     def released(self) -> list[str]:
         # A copy that a sync program makes, such as "ex3_1 2", has no exercise's id for its name.

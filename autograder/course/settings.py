@@ -7,7 +7,7 @@ import tomllib
 from collections.abc import Iterable
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 from pydantic import (
@@ -53,6 +53,18 @@ STARTER = """\
 # points = {{ slope = 2 }}        # Reweights a question.
 # drop = ["intercept"]          # Leaves a question out of everyone's total.
 # must_run = true               # Marks a new run of each notebook, not its saved outputs.
+# groups = "groups.csv"         # For group work: a table with a column of groups and one of students.
+# excused = ["s0099"]           # Their term's total is worked out from their other exercises.
+# weight = 10                   # Its part in the term's total. Give every exercise one, or none.
+
+# A second attempt on new data. Hand it out with: clinreg release ex3_1_resit
+# [exercises.ex3_1_resit]
+# resit_of = "ex3_1"
+# resit_counts = "best"         # Or "latest".
+# resit_cap_percent = 60
+
+# [term]
+# drop_lowest = 1
 """.format(limits=Limits())
 
 
@@ -127,6 +139,12 @@ class ExerciseSettings(_Section):
     points: dict[str, Amount] = {}
     drop: tuple[str, ...] = ()
     must_run: Annotated[bool, Field(strict=True)] = False
+    groups: str = ""
+    excused: tuple[Annotated[str, Field(coerce_numbers_to_str=True)], ...] = ()
+    weight: Amount | None = None
+    resit_of: str = ""
+    resit_counts: Literal["best", "latest"] = "best"
+    resit_cap_percent: Annotated[Amount, Field(le=100)] | None = None
 
     @model_validator(mode="after")
     def _extensions_need_a_due_time(self) -> Self:
@@ -134,11 +152,25 @@ class ExerciseSettings(_Section):
             raise ValueError("there are extensions but no due time")
         return self
 
+    @model_validator(mode="after")
+    def _resit_settings_go_together(self) -> Self:
+        if not self.resit_of and self.model_fields_set & {"resit_counts", "resit_cap_percent"}:
+            raise ValueError("resit settings belong in the resit's own section, beside resit_of")
+        if self.resit_of and self.weight is not None:
+            raise ValueError(f"a resit has the weight of {self.resit_of}, so leave out its own")
+        return self
+
+
+class TermSettings(_Section):
+    drop_lowest: Annotated[int, Field(ge=0, strict=True)] = 0
+
 
 class Settings(_Section):
     book_url: str = ""
     roster: str = ""
     time_zone: ZoneInfo | None = None
+    canvas_deducts_late: Annotated[bool, Field(strict=True)] | None = None
+    term: TermSettings = TermSettings()
     limits: Annotated[Limits, _section_for(Limits)] = Limits()
     download_limits: Annotated[IntakeLimits, _section_for(IntakeLimits)] = IntakeLimits()
     exercises: dict[str, ExerciseSettings] = {}
@@ -156,8 +188,22 @@ class Settings(_Section):
             raise ValueError('a due time needs a zone: put time_zone = "Europe/London", or yours, at the top')
         return self
 
+    @model_validator(mode="after")
+    def _a_resit_is_of_a_first_sitting(self) -> Self:
+        for name, exercise in self.exercises.items():
+            if self.of(exercise.resit_of).resit_of:
+                raise ValueError(f"exercises.{name}: resit_of must name the first exercise, not a resit")
+        return self
+
     def of(self, exercise_id: str) -> ExerciseSettings:
-        return self.exercises.get(exercise_id, ExerciseSettings())
+        return self.exercises.get(exercise_id) or ExerciseSettings()
+
+    def other_sittings(self, exercise_id: str) -> set[str]:
+        """An exercise's resits; or a resit's exercise, and its other resits."""
+        first = self.of(exercise_id).resit_of or exercise_id
+        return {first, *(name for name, other in self.exercises.items() if other.resit_of == first)} - {
+            exercise_id
+        }
 
 
 def read_settings(path: Path) -> Settings:

@@ -5,7 +5,6 @@ import io
 import os
 import re
 import stat
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -17,6 +16,7 @@ from pathlib import Path
 from autograder.downloads.records import Entry
 from autograder.errors import UserError
 from autograder.limits import MEGABYTE, IntakeLimits
+from autograder.people.ids import printable
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)
 _CLUTTER_FOLDERS = frozenset({"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"})
@@ -46,6 +46,15 @@ def list_files(path: Path, limits: IntakeLimits) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.path)
 
 
+def packed_at(path: Path) -> str:
+    """Text that sorts zips by when they were made, and is empty for anything else."""
+    if not (path.is_file() and zipfile.is_zipfile(path)):
+        return ""
+    with zipfile.ZipFile(path) as archive:
+        newest = max((member.date_time for member in archive.infolist()), default=())
+    return " ".join(f"{number:04}" for number in (*newest, path.stat().st_mtime_ns))
+
+
 def is_clutter(entry: Entry) -> bool:
     name = entry.name.lower()
     return name in _CLUTTER_FILES or name.startswith("._") or not _CLUTTER_FOLDERS.isdisjoint(entry.parts)
@@ -57,7 +66,7 @@ def _top_level(path: Path) -> Iterator[Entry]:
     if not path.is_file():
         raise UserError(f"There is no file or folder {path}.", "Give the platform's zip, or a folder.")
     if path.suffix.lower() == ".ipynb" or not (path.suffix.lower() == ".zip" or zipfile.is_zipfile(path)):
-        return iter([Entry(_readable(path.name), path.stat().st_size, partial(_read_file, path))])
+        return iter([Entry(printable(path.name), path.stat().st_size, partial(_read_file, path))])
     try:
         archive = zipfile.ZipFile(path)
     except _ZIP_FAULTS:
@@ -69,7 +78,7 @@ def _folder_entries(folder: Path, prefix: str) -> Iterator[Entry]:
     with os.scandir(folder) as listing:
         children = list(listing)
     for child in children:
-        path, shown = Path(child.path), prefix + _readable(child.name)
+        path, shown = Path(child.path), prefix + printable(child.name)
         if child.is_dir(follow_symlinks=False):
             yield from _folder_entries(path, shown + "/")
         elif child.is_file(follow_symlinks=False):
@@ -109,12 +118,7 @@ def _member_name(member: zipfile.ZipInfo) -> str:
         # Canvas and macOS write UTF-8 names without setting the flag that says so.
         with contextlib.suppress(UnicodeError):
             name = name.encode("cp437").decode()
-    return _readable(name.replace("\\", "/"))
-
-
-def _readable(name: str) -> str:
-    """One spelling for each accent, and nothing that could steer a terminal."""
-    return re.sub("[\x00-\x1f\x7f-\x9f\ud800-\udfff]", "\ufffd", unicodedata.normalize("NFC", name))
+    return printable(name.replace("\\", "/"))
 
 
 def _read_member(open_zip: Callable[[], zipfile.ZipFile], member: zipfile.ZipInfo) -> bytes:

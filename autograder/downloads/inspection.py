@@ -12,6 +12,7 @@ from autograder.repair.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANote
 from autograder.repair.template import ID_CELL, Role, Template
 
 PRACTICE = "is the book's practice notebook, which has other data than the graded one"
+UNTOUCHED = "has no work in it"
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Inspection:
     work: str = ""
     typed_id: str = ""
     is_other_exercise: bool = False
+    exercise_id: str = ""
+    has_outputs: bool = False
     rank: int = 0
     """Of the worked files that are handed in together, only those of the highest rank can count."""
 
@@ -54,7 +57,7 @@ def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspectio
     problem, next_step = _other_exercise(notebook, set(texts), template)
     is_other_exercise = bool(problem)
     if not problem and not _has_work(own, notebook.is_practice, template):
-        problem, next_step = "has no work in it", "Ask the student whether they saved it before sending it."
+        problem, next_step = UNTOUCHED, "Ask the student whether they saved it before sending it."
     if not problem and ID_CELL in template.by_id and notebook.is_practice and not any(typed):
         problem = PRACTICE
         next_step = "Ask for the released notebook, or accept this one to run it on the student's own data."
@@ -67,6 +70,8 @@ def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspectio
         work=hashlib.sha256(work.encode()).hexdigest(),
         typed_id=next(filter(None, typed), ""),
         is_other_exercise=is_other_exercise,
+        exercise_id=notebook.exercise_id,
+        has_outputs=b'"output_type"' in raw,
     )
 
 

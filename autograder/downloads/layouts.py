@@ -7,34 +7,40 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from dateutil import parser as dates
+from dateutil import tz
 
 from autograder.downloads.files import is_clutter
-from autograder.downloads.platforms import NameReader, at_time, blackboard_receipt, name_readers
-from autograder.downloads.records import Entry, Platform, Sender
+from autograder.downloads.gradescope import gradescope_uploads
+from autograder.downloads.platforms import NameReader, blackboard_receipt, name_readers
+from autograder.downloads.records import Entry, Upload, timed
+from autograder.people.ids import printable
 from autograder.people.roster import Roster
+from autograder.people.sender import Platform, Sender
 
-Senders = list[Sender | None]
+Uploads = list[Upload | None]
 _CLASS_FOLDER = re.compile(r"submi(ssions?|tted)\b.*|class|students|downloads?|notebooks", re.IGNORECASE)
 
 
-def find_senders(
+def find_uploads(
     entries: list[Entry], root_name: str, exercise_id: str, roster: Roster, typed_id: Callable[[Entry], str]
-) -> tuple[Platform, Senders]:
-    """The layout, and each entry's sender: None for a file that is nobody's work on this exercise."""
+) -> tuple[Platform, Uploads]:
+    """The layout, and each entry's upload: None for a file that is nobody's work on this exercise."""
     telling = [entry for entry in entries if is_notebook(entry)] or entries
     for reader in name_readers(entries, exercise_id, roster):
         # One oddly named file does not make a folder into a platform's download.
-        found = [sender for entry in telling if (sender := _named_sender(entry, reader))]
+        found = [upload.sender for entry in telling if (upload := _named_upload(entry, reader))]
         if found and 2 * len(found) >= len(telling) and not _shares_canvas_ids(found):
-            senders = [_named_sender(entry, reader) or _stray(entry, exercise_id) for entry in entries]
-            return found[0].platform, _with_receipts(entries, senders)
+            uploads = [_named_upload(entry, reader) or _stray(entry, exercise_id) for entry in entries]
+            return found[0].platform, _with_receipts(entries, uploads)
+    if exported := gradescope_uploads(entries):
+        return "gradescope", exported
 
     depth = _wrapper_depth(telling, exercise_id, roster, typed_id)
     if _is_nbgrader(entries, depth, root_name):
-        return "nbgrader", _nbgrader_senders(entries, depth, exercise_id)
+        return "nbgrader", _nbgrader_uploads(entries, depth, exercise_id)
     in_folders = sum(len(entry.parts) > depth + 1 and not _is_zip(entry.parts[depth]) for entry in telling)
     platform: Platform = "folders" if 2 * in_folders >= len(telling) else "flat"
-    return platform, [_plain_sender(entry, depth, exercise_id, platform) for entry in entries]
+    return platform, [_plain_upload(entry, depth, exercise_id, platform) for entry in entries]
 
 
 def is_notebook(entry: Entry) -> bool:
@@ -54,36 +60,38 @@ def _is_zip(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _named_sender(entry: Entry, reader: NameReader) -> Sender | None:
+def _named_upload(entry: Entry, reader: NameReader) -> Upload | None:
     return next(filter(None, map(reader, entry.parts)), None)
 
 
 def _shares_canvas_ids(senders: list[Sender]) -> bool:
     """Names like "ana_20261201_0900_work" look like Canvas's, but would merge everyone with the same date."""
-    people = {(sender.platform_id, sender.name) for sender in senders if sender.platform == "canvas"}
+    people = {(sender.account, sender.name) for sender in senders if sender.platform == "canvas"}
     return len(people) > 1.1 * len({number for number, _ in people})
 
 
-def _stray(entry: Entry, exercise_id: str) -> Sender | None:
-    return Sender("flat", label_of(entry.name, exercise_id), "", entry.name) if is_notebook(entry) else None
+def _stray(entry: Entry, exercise_id: str) -> Upload | None:
+    return (
+        Upload(Sender("flat", label_of(entry.name, exercise_id)), entry.name) if is_notebook(entry) else None
+    )
 
 
-def _with_receipts(entries: list[Entry], senders: Senders) -> Senders:
+def _with_receipts(entries: list[Entry], uploads: Uploads) -> Uploads:
     """Blackboard's receipts give each student's name, and say for sure where the user name starts."""
 
-    def attempt(sender: Sender) -> str:
-        return sender.upload_name.partition("_attempt_")[0]
+    def title_and_user(upload: Upload) -> str:
+        return upload.name.partition("_attempt_")[0]
 
     receipts = {
-        attempt(sender): receipt
-        for entry, sender in zip(entries, senders, strict=True)
-        if sender and sender.platform == "blackboard" and (receipt := blackboard_receipt(entry))
+        title_and_user(upload): receipt
+        for entry, upload in zip(entries, uploads, strict=True)
+        if upload and upload.sender.platform == "blackboard" and (receipt := blackboard_receipt(entry))
     }
     return [
-        replace(sender, name=found[0], platform_id=found[1])
-        if sender and (found := receipts.get(attempt(sender)))
-        else sender
-        for sender in senders
+        replace(upload, sender=Sender("blackboard", found[1], printable(found[0]), login=found[1]))
+        if upload and (found := receipts.get(title_and_user(upload)))
+        else upload
+        for upload in uploads
     ]
 
 
@@ -118,38 +126,39 @@ def _is_nbgrader(entries: list[Entry], depth: int, root_name: str) -> bool:
     return root == "submitted" or signs[True] > signs[False]
 
 
-def _nbgrader_senders(entries: list[Entry], depth: int, exercise_id: str) -> Senders:
+def _nbgrader_uploads(entries: list[Entry], depth: int, exercise_id: str) -> Uploads:
     times = {
-        entry.parts[depth]: _timestamp(entry)
+        entry.parts[depth]: read_timestamp(entry.read())
         for entry in entries
         if entry.parts[depth + 1 :] == [exercise_id, "timestamp.txt"] and not entry.refusal
     }
-    senders: Senders = []
+    uploads: Uploads = []
     for entry in entries:
         parts = entry.parts[depth:]
         # A notebook left one level too high is still the student's.
         if parts[1:2] == [exercise_id] or (len(parts) == 2 and is_notebook(entry)):
-            when = times.get(parts[0])
-            senders.append(Sender("nbgrader", parts[0], "", parts[0], when, order=at_time(when)))
+            uploads.append(timed(Sender("nbgrader", parts[0]), parts[0], times.get(parts[0])))
         else:
-            senders.append(None)
-    return senders
+            uploads.append(None)
+    return uploads
 
 
-def _timestamp(entry: Entry) -> datetime | None:
+def read_timestamp(content: bytes) -> datetime | None:
+    """As nbgrader reads its timestamp.txt: a third word names the zone, and no zone means UTC."""
+    words = content[:100].decode(errors="replace").split()
+    zone = tz.gettz(words[2]) if len(words) == 3 and re.fullmatch(r"[A-Za-z][\w/+-]*", words[2]) else None
     try:
-        when = dates.parse(entry.read().decode(errors="replace")[:100])
+        when = dates.parse(" ".join(words[:2] if zone else words))
+        return when.replace(tzinfo=when.tzinfo or zone or UTC).astimezone(UTC)
     except (ValueError, OverflowError):
         return None
-    # nbgrader reads a time without a zone as UTC.
-    return when.replace(tzinfo=when.tzinfo or UTC)
 
 
-def _plain_sender(entry: Entry, depth: int, exercise_id: str, platform: Platform) -> Sender | None:
+def _plain_upload(entry: Entry, depth: int, exercise_id: str, platform: Platform) -> Upload | None:
     parts = entry.parts[depth:] or [entry.name]
     if len(parts) > 1 and not _is_zip(parts[0]):
-        return Sender("folders", parts[0], "", parts[0])
+        return Upload(Sender("folders", parts[0]), parts[0])
     exported = platform == "flat" and parts[0].lower().endswith((".html", ".pdf", ".py", ".json"))
     if is_notebook(entry) or _is_zip(parts[0]) or exported or entry.refusal:
-        return Sender("flat", label_of(parts[0], exercise_id), "", parts[0])
+        return Upload(Sender("flat", label_of(parts[0], exercise_id)), parts[0])
     return None

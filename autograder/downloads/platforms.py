@@ -3,20 +3,23 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import partial
 
 from dateutil import parser as dates
 
-from autograder.downloads.records import Entry, Sender
+from autograder.downloads.records import Entry, Upload, timed
 from autograder.people.roster import Roster
+from autograder.people.sender import DEFAULT_GROUP, Sender
 
-NameReader = Callable[[str], Sender | None]
+NameReader = Callable[[str], Upload | None]
 
 _CANVAS_ANONYMOUS = re.compile(r"(LATE_)?anon_(LATE_)?([A-Za-z0-9]{5})_(?:(\d+)_.+|(?:text|link)\.html)")
 _CANVAS_IDS = re.compile(r"(?=(?:^|_)(\d+)_(?:(\d+)_.|(?:text|link)\.html$))")
-_MOODLE = re.compile(r"(.*)_(\d+)_assignsubmission_(?:file|onlinetext).*")
-_MOODLE_BLIND = re.compile(r"(participante?|teilnehmer.?in|teilnehmer|deelnemer)?[ _]*\d*", re.IGNORECASE)
+_MOODLE = re.compile(r"(.*?)(?:_(\d+))?_assignsubmission_(?:file|onlinetext).*")
+_MOODLE_BLIND = re.compile(
+    r"(participante?|teilnehmer.?in|teilnehmer|deelnemer|peserta|partecipante)?[ _]*\d*", re.IGNORECASE
+)
 _BLACKBOARD = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_.+|\.txt)")
 _BRIGHTSPACE = re.compile(r"(\d+)-\d+ ?- (.+?) ?- ([^-]*\d{4}[^-]*?|\d{4}-\d\d-\d\d[^-]*?)(?: ?- .+)?")
 
@@ -32,15 +35,10 @@ def name_readers(entries: list[Entry], exercise_id: str, roster: Roster) -> list
     ]
 
 
-def at_time(when: datetime | None) -> int | None:
-    """A time as a `Sender.order`."""
-    return None if when is None else int(when.replace(tzinfo=when.tzinfo or UTC).timestamp())
-
-
-def _canvas(name: str, exercise_id: str, digits: tuple[int, int], roster: Roster) -> Sender | None:
+def _canvas(name: str, exercise_id: str, digits: tuple[int, int], roster: Roster) -> Upload | None:
     if found := _CANVAS_ANONYMOUS.fullmatch(name):
         late, order = bool(found[1] or found[2]), int(found[4]) if found[4] else None
-        return Sender("canvas", f"anon_{found[3]}", "", name, late=late, order=order, anonymous=True)
+        return Upload(Sender("canvas", f"anon_{found[3]}", anonymous=True), name, late=late, order=order)
     readings = list(_CANVAS_IDS.finditer(name))
     # "ex3_1_40211_ana.ipynb" was named by a person: it is not user 1 with attachment 40211.
     if not readings or name.lower().startswith(exercise_id.lower()):
@@ -56,24 +54,32 @@ def _canvas(name: str, exercise_id: str, digits: tuple[int, int], roster: Roster
     if re.search(r"[A-Z .-]", person.removesuffix("LATE")) and len(best[2] or "") < 5:
         return None
     late, order = person.endswith("LATE"), int(best[2]) if best[2] else None
-    return Sender("canvas", best[1], person.removesuffix("LATE").rstrip("_"), name, late=late, order=order)
+    sender = Sender("canvas", best[1], person.removesuffix("LATE").rstrip("_"))
+    return Upload(sender, name, late=late, order=order)
 
 
 def _usual_canvas_digits(names: set[str]) -> tuple[int, int]:
-    readings = (_CANVAS_IDS.findall(name) for name in sorted(names))
-    lengths = Counter((len(r[0][0]), len(r[0][1])) for r in readings if len(r) == 1 and r[0][1])
+    """How long the user and attachment ids are in this download."""
+    readings = [[ids for ids in _CANVAS_IDS.findall(name) if ids[1]] for name in sorted(names)]
+    certain = [ids[0] for ids in readings if len(ids) == 1]
+    # Where every file's own name starts with digits, the ids are the first long numbers after the student's.
+    likely = [long[0] for ids in readings if (long := [pair for pair in ids if len(pair[0]) > 2])]
+    lengths = Counter((len(user), len(attachment)) for user, attachment in certain or likely)
     return lengths.most_common(1)[0][0] if lengths else (5, 7)
 
 
-def _moodle(name: str) -> Sender | None:
+def _moodle(name: str) -> Upload | None:
     found = _MOODLE.fullmatch(name)
     if not found:
         return None
     blind = bool(_MOODLE_BLIND.fullmatch(found[1]))
-    return Sender("moodle", found[2], "" if blind else found[1], name, anonymous=blind)
+    # Only the group of those who are in no other group has no number.
+    return Upload(
+        Sender("moodle", found[2] or DEFAULT_GROUP, "" if blind else found[1], anonymous=blind), name
+    )
 
 
-def _blackboard(name: str, title: str, roster: Roster) -> Sender | None:
+def _blackboard(name: str, title: str, roster: Roster) -> Upload | None:
     found = _BLACKBOARD.fullmatch(name)
     if not found:
         return None
@@ -86,7 +92,7 @@ def _blackboard(name: str, title: str, roster: Roster) -> Sender | None:
     endings = ["_".join(words[start:]) for start in range(1, len(words))]
     usual = found[1].removeprefix(title) if title and found[1].startswith(title) else words[-1]
     user = next((ending for ending in endings if roster.find(ending) and len(ending) >= len(usual)), usual)
-    return Sender("blackboard", user, "", name, when, order=at_time(when))
+    return timed(Sender("blackboard", user, login=user), name, when)
 
 
 def _blackboard_title(names: set[str]) -> str:
@@ -108,12 +114,14 @@ def blackboard_receipt(entry: Entry) -> tuple[str, str] | None:
     return (found[1], found[2]) if found and f"_{found[2]}_attempt_" in entry.name else None
 
 
-def _brightspace(name: str) -> Sender | None:
+def _brightspace(name: str) -> Upload | None:
     found = _BRIGHTSPACE.fullmatch(name)
     if not found:
         return None
-    when = _brightspace_time(found[3])
-    return Sender("brightspace", found[1], found[2], name, when, order=at_time(when))
+    # Some sites put the institution's id before the name.
+    with_id = re.fullmatch(r"(\S*\d\S*) - (.+)", found[2])
+    number, person = with_id.groups() if with_id else ("", found[2])
+    return timed(Sender("brightspace", found[1], person, number), name, _brightspace_time(found[3]))
 
 
 def _brightspace_time(text: str) -> datetime | None:

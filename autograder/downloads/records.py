@@ -1,14 +1,14 @@
-"""What intake reports: who handed in what, and what became of every file."""
+"""A download's files, and what their names and places say."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import PurePosixPath
 from typing import Literal
+from zoneinfo import ZoneInfo
 
-from autograder.people.columns import Student
+from autograder.people.sender import Sender
 
-Platform = Literal["canvas", "moodle", "blackboard", "brightspace", "nbgrader", "folders", "flat"]
 Fate = Literal["chosen", "held", "superseded", "ignored", "refused"]
 
 
@@ -34,66 +34,40 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Sender:
-    """What a file's name and place say about who sent it, and when.
+class Upload:
+    """What the platform says about a file: who sent it and when, and the `name` that it gave the file or folder.
 
-    `upload_name` is the file or folder name that the platform gave it. `submitted_at` has no zone where the
-    platform gives none. Of one sender's files, the one with the larger `order` came later.
+    `submitted_at` has no zone where the platform gives none. On one platform, a larger `order` came later.
+    `partners` are the other members of a group, where the platform names them.
     """
 
-    platform: Platform
-    platform_id: str
+    sender: Sender
     name: str = ""
-    upload_name: str = ""
     submitted_at: datetime | None = None
     late: bool = False
     order: int | None = None
-    anonymous: bool = False
+    partners: tuple[Sender, ...] = ()
 
-
-@dataclass(frozen=True)
-class Submission:
-    """One student's work. `student_id` is safe as a folder name; `roster_id` is "" off the roster.
-
-    `held` gives the cause and what to ask for. `notebook` is then the file that `accept` would grade, if any.
-    """
-
-    student_id: str
-    name: str
-    roster_id: str
-    sender: Sender
-    notebook: Entry | None
-    digest: str
-    files: tuple[Entry, ...]
-    notes: tuple[str, ...] = ()
-    held: str = ""
+    @property
+    def senders(self) -> tuple[Sender, ...]:
+        return (self.sender, *self.partners)
 
 
 @dataclass(frozen=True)
 class FileOutcome:
     path: str
-    student_id: str
     fate: Fate
     reason: str = ""
 
 
-@dataclass(frozen=True)
-class Intake:
-    """A whole download. Each student is in `submissions` or `held`, and each file is in `files`, once.
-
-    `other_exercise` has a sentence for each student who is held for sending another exercise's notebook.
-    """
-
-    platform: Platform
-    submissions: tuple[Submission, ...]
-    held: tuple[Submission, ...]
-    files: tuple[FileOutcome, ...]
-    missing: tuple[Student, ...]
-    other_exercise: tuple[str, ...] = ()
+def in_utc(moment: datetime | None, zone: ZoneInfo | None) -> datetime | None:
+    """A time without a zone is the course's local time, and unknown if the course has no zone."""
+    if moment is None or (moment.tzinfo is None and zone is None):
+        return None
+    return (moment if moment.tzinfo else moment.replace(tzinfo=zone)).astimezone(UTC)
 
 
-def is_superseded(arriving: Sender, on_record: Sender) -> bool:
-    """Whether the platform says that work already on record is later than the work now arriving."""
-    if arriving.platform != on_record.platform or arriving.order is None or on_record.order is None:
-        return False
-    return arriving.order < on_record.order
+def timed(sender: Sender, name: str, when: datetime | None) -> Upload:
+    """An upload on a platform whose order is its times."""
+    order = None if when is None else int(when.replace(tzinfo=when.tzinfo or UTC).timestamp())
+    return Upload(sender, name, when, order=order)

@@ -1,14 +1,14 @@
 """Puts marks into a platform's sheet. A student without a final mark is never touched."""
 
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+import html
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
+from autograder.export.places import find_lines
 from autograder.export.sheets import Line, Sheet, number_in
 from autograder.gradebook.results import StudentResult
-from autograder.people.ids import id_key, name_keys
-from autograder.people.roster import Roster
 from autograder.tables import Row, as_text, csv_text
 
 
@@ -16,20 +16,29 @@ from autograder.tables import Row, as_text, csv_text
 class Filled:
     """The sheet to upload, how many marks are in it, and the students to tell the instructor about."""
 
+    sheet: Sheet
     maximum: float
-    text: str = ""
+    rows: list[list[str]] = field(default_factory=list)
     written: int = 0
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+
+    def content(self, suffix: str = ".csv") -> bytes:
+        if suffix == ".xls":  # What Blackboard calls by that name.
+            return csv_text(self.rows, "\t", quote_all=True).encode("utf-16")
+        platform, delimiter = self.sheet.platform, self.sheet.table.delimiter
+        delimiter = ";" if (platform, delimiter) == ("canvas", ";") else ","
+        return csv_text(self.rows, delimiter, quote_all=platform == "blackboard").encode()
 
 
 def fill(
     sheet: Sheet,
     students: Sequence[StudentResult],
     total_max: float,
-    roster: Roster | None = None,
     out_of: float | None = None,
+    comments: Mapping[str, str] | None = None,
 ) -> Filled:
-    filled = Filled(_maximum(sheet, out_of))
+    """`students` is the whole class. `comments` are by student id."""
+    filled = Filled(sheet, _maximum(sheet, out_of))
     if not total_max:
         raise UserError("Every question has been dropped, so there is no mark to scale.", "See course.toml.")
     marked = [student for student in students if student.total is not None]
@@ -38,28 +47,29 @@ def fill(
             "No student has a final mark yet, so there is nothing to fill in.",
             "Finish marking the plots and written answers, or add --auto-only.",
         )
-    # Unmarked work keeps its line too, or a 0 for a student who only seems to be missing could take it.
-    places = _places(sheet, [s for s in students if s.total is not None or s.status != "missing"], roster)
-    if not any(student.student_id in places for student in marked):
+    lines = find_lines(sheet, students)
+    if not any(student.student_id in lines for student in marked):
         raise UserError(
             f"None of the {len(marked)} students with a mark is in {sheet.table.file}.",
             "Download the sheet of this very course and assignment, or set a roster in course.toml.",
         )
-    grades: dict[str, str] = {}
-    for student in marked:
-        line = places.get(student.student_id)
+    changes: dict[str, dict[int, str]] = {}
+    for student in students:
+        if student.total is None and student.status != "excused":
+            continue
+        line = lines.get(student.student_id)
         if line is None:
             filled.remarks["Not found in the sheet, so enter these by hand"].append(student.student_id)
-        elif grade := _grade(sheet, line, student, total_max, filled):
-            grades[line.platform_id] = grade
+        elif grade := _grade(filled, line, student, total_max):
+            comment = _comment(filled, line, student, (comments or {}).get(student.student_id, ""))
+            changes[line.account] = {sheet.grade_column: grade, **comment}
 
-    rows = [_cells(sheet, row) for row in (sheet.table.header, *sheet.preamble)]
+    filled.rows = [_cells(sheet, row, {}) for row in sheet.top]
     for line in sheet.lines:
-        # Canvas erases a mark whose cell is blank, whereas Moodle passes over it.
-        if line.platform_id in grades or sheet.platform == "moodle":
-            rows.append(_cells(sheet, line.row, grades.get(line.platform_id)))
-    filled.written = len(grades)
-    filled.text = csv_text(rows, ";" if (sheet.platform, sheet.table.delimiter) == ("canvas", ";") else ",")
+        # Only Moodle is known to pass over a blank cell. Canvas erases the mark that was there.
+        if line.account in changes or sheet.platform == "moodle":
+            filled.rows.append(_cells(sheet, line.row, changes.get(line.account, {})))
+    filled.written = len(changes)
     return filled
 
 
@@ -73,57 +83,51 @@ def _maximum(sheet: Sheet, out_of: float | None) -> float:
     raise UserError(f"{sheet.table.file} {given}.", "Say what the assignment is out of, as in --out-of 10.")
 
 
-def _places(sheet: Sheet, students: list[StudentResult], roster: Roster | None) -> dict[str, Line]:
-    """Each student's line: by the platform's own id, else by the institution's, else by an unshared name."""
-    index: dict[tuple[str, str], dict[str, Line]] = defaultdict(dict)
-    for line in sheet.lines:
-        keys = [("platform", line.platform_id), *(("id", id_key(text)) for text in line.ids)]
-        for key in (*keys, *(("name", name) for name in name_keys(line.name))):
-            index[key][line.platform_id] = line
-
-    def line_of(student: StudentResult) -> Line | None:
-        sender, listed = student.sender, roster.find(student.student_id) if roster else None
-        if sender and sender.platform == sheet.platform and sender.platform_id.isdigit():
-            searches = [[("platform", sender.platform_id)]]
-        else:
-            ids = (student.student_id, student.email, *(listed.aliases if listed else ()))
-            searches = [
-                [("platform", listed.canvas_id)] if listed and sheet.platform == "canvas" else [],
-                [("id", id_key(text)) for text in ids],
-                [("name", key) for key in name_keys(student.name)],
-            ]
-        for keys in searches:
-            if found := {number: line for key in keys for number, line in index.get(key, {}).items()}:
-                return next(iter(found.values())) if len(found) == 1 else None
-        return None
-
-    places = {student.student_id: place for student in students if (place := line_of(student))}
-    claims = Counter(line.platform_id for line in places.values())
-    return {student: line for student, line in places.items() if claims[line.platform_id] == 1}
-
-
-def _grade(sheet: Sheet, line: Line, student: StudentResult, total_max: float, filled: Filled) -> str:
+def _grade(filled: Filled, line: Line, student: StudentResult, total_max: float) -> str:
+    sheet, who = filled.sheet, student.student_id
     before = line.row.text(sheet.grade_column)
     if before.upper() == "EX":
-        filled.remarks["Excused in the sheet, and left so"].append(student.student_id)
+        filled.remarks["Excused in the sheet, and left so"].append(who)
         return ""
-    value = round((student.total or 0.0) / total_max * filled.maximum, 2)
-    if value > filled.maximum and sheet.platform == "moodle":
-        filled.remarks["Lowered to the maximum, above which Moodle takes no grade"].append(student.student_id)
+    if before.upper() == "N/A" and sheet.platform == "canvas":
+        reason = "N/A in the sheet (not assigned, or anonymous and not posted), which no upload can change"
+        filled.remarks[reason].append(who)
+        return ""
+    if student.total is None and sheet.platform != "canvas":
+        filled.remarks[f"Excused, which you must enter in {sheet.platform.title()} by hand"].append(who)
+        return ""
+    value = None if student.total is None else round(student.total / total_max * filled.maximum, 2)
+    if value is not None and value > filled.maximum and sheet.platform == "moodle":
+        filled.remarks["Lowered to the maximum, above which Moodle takes no grade"].append(who)
         value = filled.maximum
-    if before not in ("", "-") and number_in(before) != value:
-        filled.remarks["Given a different mark from the one in the sheet"].append(
-            f"{student.student_id} ({before} to {value:g})"
+    if value == 0 and sheet.platform == "moodle" and number_in(before) is None:
+        filled.remarks["Given 0, which Moodle may skip as no change, so check these there"].append(who)
+    if before not in ("", "-") and (value is None or number_in(before) != value):
+        change = f"{who} ({before} to {'EX' if value is None else f'{value:g}'})"
+        filled.remarks["Given a different mark from the one in the sheet"].append(change)
+    return "EX" if value is None else f"{value:.2f}".replace(".", "," if "," in sheet.maximum_text else ".")
+
+
+def _comment(filled: Filled, line: Line, student: StudentResult, comment: str) -> dict[int, str]:
+    column = filled.sheet.comment_column
+    if not comment or filled.sheet.platform != "moodle":
+        return {}
+    if column is None:
+        filled.remarks['Comments left out, as the sheet has no column "Feedback comments"'].append(
+            student.student_id
         )
-    return f"{value:.2f}".replace(".", "," if "," in sheet.maximum_text else ".")
+        return {}
+    # Moodle shows a comment as HTML, and gives it back in the next worksheet with or without its tags.
+    written = "<br>".join(html.escape(part, quote=False) for part in comment.splitlines())
+    if "".join(line.row.text(column).split()) not in ("", "".join(written.split()), "".join(comment.split())):
+        filled.remarks["Given a different comment from the one in the sheet"].append(student.student_id)
+    return {column: as_text(written)}
 
 
-def _cells(sheet: Sheet, row: Row, grade: str | None = None) -> list[str]:
+def _cells(sheet: Sheet, row: Row, changes: Mapping[int, str]) -> list[str]:
     cells = row.cells + [""] * (len(sheet.table.header.cells) - len(row.cells))
     # Names are the students' own text. What follows the grade is read back by Moodle and must not change.
     written = [
         as_text(cell) if len(cell) > 1 and i < sheet.grade_column else cell for i, cell in enumerate(cells)
     ]
-    if grade:
-        written[sheet.grade_column] = grade
-    return [written[column] for column in sheet.kept]
+    return [changes.get(column, written[column]) for column in sheet.kept]

@@ -11,8 +11,47 @@ _FURTHER_COLUMNS = ("name", "email", "late", "submitted_at", "penalty")
 
 
 def marks_table(results: Results) -> Rows:
+    """`group` and `comments` are there only if some student has one."""
     header = [*_COLUMNS, *_FURTHER_COLUMNS, *(f"q_{question.name}" for question in results.questions)]
-    return [header, *(_row(student, results) for student in results.students)]
+    rows: list[list[Value]] = [[*header], *(_row(student, results) for student in results.students)]
+    groups = {student.student_id: student.group for student in results.students if student.group}
+    for heading, texts in {"group": groups, "comments": comments_by_student(results)}.items():
+        if texts:
+            column = [heading, *(texts.get(student.student_id, "") for student in results.students)]
+            rows = [[*row, text] for row, text in zip(rows, column, strict=True)]
+    return rows
+
+
+def comments_by_student(results: Results) -> dict[str, str]:
+    """The markers' comments, each on a line that names its question."""
+    labels = {question.name: question.label or question.name for question in results.questions}
+    comments = {}
+    for student in results.students:
+        lines = [f"{labels[name]}: {mark.comment}" for name, mark in student.marks.items() if mark.comment]
+        lines += [f"On your code: {comment}" for comment in student.comments.values() if student.marks]
+        if lines:
+            comments[student.student_id] = "\n".join(lines)
+    return comments
+
+
+def without_canvas_penalties(results: Results, canvas_deducts_late: bool | None) -> Results:
+    """Canvas's own late policy also applies to an uploaded mark, and nothing in its files says whether it is on."""
+    twice = [s for s in results.students if s.total is not None and s.penalty and s.upload and s.upload.late]
+    if twice and canvas_deducts_late is None:
+        raise UserError(
+            f"{len(twice)} marks have a late penalty, such as {twice[0].student_id}'s. If Canvas's own late policy "
+            "is on, Canvas would take off a second one.",
+            "Look at Late Policies in Canvas's gradebook settings. Then put canvas_deducts_late = true, or false, at "
+            "the top of course.toml.",
+        )
+    ids = {student.student_id for student in twice if canvas_deducts_late}
+    students = (
+        replace(s, total=sum(mark.score or 0.0 for mark in s.marks.values()), penalty=0.0)
+        if s.student_id in ids
+        else s
+        for s in results.students
+    )
+    return replace(results, students=tuple(students))
 
 
 def automatic_only(results: Results) -> Results:
@@ -32,17 +71,18 @@ def automatic_only(results: Results) -> Results:
         student = replace(student, marks=marks, penalty=penalty, notes=notes)
         if any(mark.outdated or mark.score is None for mark in marks.values()):
             return student
-        return replace(
-            student, status="graded", total=round(max(0.0, (student.auto_score or 0.0) - penalty), 6)
-        )
+        return replace(student, status="graded", total=student.score_so_far)
 
     return replace(results, questions=questions, students=tuple(map(reduced, results.students)))
 
 
 def _row(student: StudentResult, results: Results) -> list[Value]:
     marks = student.marks
+    full = {question.name: question.points for question in results.questions}
     mistakes = [
-        f"{name}: {m.verdict.mistake}" for name, m in marks.items() if m.verdict and m.verdict.mistake
+        f"{name}: {mark.verdict.mistake}"
+        for name, mark in marks.items()
+        if mark.verdict and mark.verdict.mistake and not (mark.by_hand and (mark.score or 0.0) >= full[name])
     ]
     unmarked = [name for name, mark in marks.items() if mark.score is None]
     notes = list(student.notes)

@@ -1,69 +1,71 @@
-"""Finds the students, the grade column and its maximum in a sheet downloaded from Canvas or Moodle."""
+"""Finds the students, the grade column and its maximum in a grade sheet that a platform exported."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from autograder.errors import UserError
-from autograder.people.columns import is_participant, participant_number
+from autograder.export.assignments import Wanted, choose_column
+from autograder.people.columns import Student, StudentColumns, is_participant, participant_number
 from autograder.tables import Row, Table, heading_key, read_table
 
 _NUMBER = re.compile(r"\d+(?:[.,](?:\d{1,2}|\d{4,}))?")
-_CANVAS_STUDENT_COLUMNS = frozenset(
-    {
-        "student",
-        "lastname",
-        "firstname",
-        "id",
-        "sisuserid",
-        "sisloginid",
-        "integrationid",
-        "rootaccount",
-        "section",
-    }
+_CANVAS_STUDENT = re.compile(
+    r"student|(last|first)name|id|sis(user|login)id|integrationid|rootaccount|section"
 )
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
+_BLACKBOARD_ITEM = re.compile(r"(.*?)(?: \[[^\[\]]*: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|(\d+)")
+_BRIGHTSPACE_ITEM = re.compile(r"((.+) Points Grade)(?: <.*?(?:MaxPoints: ?([\d.,]*\d).*)?>)?")
+_MOODLE_COMMENTS = (
+    "feedbackcomments",
+    "feedbackalskommentar",
+    "feedbackparcommentaires",
+    "comentariosderetroalimentación",
+)
 _DOWNLOAD_AGAIN = "Download the sheet again and use it unchanged."
 
 
 @dataclass(frozen=True)
 class Line:
-    """A student's row. `ids` are the institution's id, login and email, as far as the sheet gives them."""
+    """A student's row. `account` is what the platform finds the row by."""
 
     row: Row
-    platform_id: str
-    name: str
-    ids: tuple[str, ...]
+    account: str
+    student: Student
 
 
 @dataclass(frozen=True)
 class Sheet:
-    """`kept` are the columns to write back, and `preamble` the rows between the header and the students."""
+    """`kept` are the columns to write back, and `top` the rows to write above the students."""
 
-    platform: Literal["canvas", "moodle"]
+    platform: Literal["canvas", "moodle", "blackboard", "brightspace"]
     table: Table
     grade_column: int
     maximum_text: str
     kept: list[int]
-    preamble: list[Row]
+    top: list[Row]
     lines: list[Line]
+    comment_column: int | None = None
 
 
-def read_sheet(path: Path, column: str = "", hints: tuple[str, ...] = ()) -> Sheet:
-    """`column` names the Canvas assignment. By default it is the one whose title holds one of `hints`."""
+def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     table = read_table(path, _header_score)
     if table is None:
         raise UserError(
-            f"{path.name} is neither a Canvas gradebook nor a Moodle grading worksheet.",
-            "In Canvas use Grades, Export. In Moodle use the assignment's Download grading worksheet.",
+            f"{path.name} is not a grade sheet from Canvas, Moodle, Blackboard or Brightspace.",
+            "Export the course's grades from your platform. In Moodle, use the assignment's grading worksheet.",
         )
-    sheet = _canvas(table, column, hints) if _is_canvas(table.header) else _moodle(table)
+    reader = {"canvas": _canvas, "blackboard": _blackboard, "brightspace": _brightspace}.get(
+        _platform(table.header)
+    )
+    sheet = reader(table, wanted) if reader else _moodle(table)
     seen: dict[str, Line] = {}
     for line in sheet.lines:
-        if (first := seen.setdefault(line.platform_id, line)).name != line.name:
+        if (first := seen.setdefault(line.account, line)).student != line.student:
             raise UserError(
-                f"{table.file}, lines {first.row.line} and {line.row.line}, share the id {line.platform_id}.",
+                f"{table.file}, lines {first.row.line} and {line.row.line}, share the id {line.account}.",
                 _DOWNLOAD_AGAIN,
             )
     return sheet
@@ -74,87 +76,95 @@ def number_in(text: str) -> float | None:
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
-def _is_canvas(header: Row) -> bool:
+def _platform(header: Row) -> str:
     keys = set(map(heading_key, header.cells))
-    return {"id", "section"} <= keys and bool(keys & {"student", "lastname"})
+    if {"id", "section"} <= keys and keys & {"student", "lastname"}:
+        return "canvas"
+    if "endoflineindicator" in keys and keys & {"orgdefinedid", "username"}:
+        return "brightspace"
+    if "username" in keys and any(_BLACKBOARD_ITEM.fullmatch(cell.strip()) for cell in header.cells):
+        return "blackboard"
+    return "moodle" if {"identifier", "grade"} <= keys else ""
 
 
 def _header_score(row: Row, below: Row | None) -> int:
-    if _is_canvas(row) or {"identifier", "grade"} <= set(map(heading_key, row.cells)):
+    if _platform(row):
         return 2
     # Moodle translates its headings, but the row below them always starts with a participant.
     return int(bool(below and is_participant(below.text(0)) and sum(map(bool, row.cells)) > 4))
 
 
-def _texts(table: Table, row: Row, *headings: str) -> tuple[str, ...]:
-    return tuple(filter(None, (row.text(table.column(heading)) for heading in headings)))
+def _headings(table: Table) -> dict[int, str]:
+    return {index: text for index in range(len(table.header.cells)) if (text := table.header.text(index))}
 
 
-def _canvas(table: Table, wanted: str, hints: tuple[str, ...]) -> Sheet:
-    headings = [table.header.text(index) for index in range(len(table.header.cells))]
-    own = [index for index, text in enumerate(headings) if heading_key(text) in _CANVAS_STUDENT_COLUMNS]
-    others = {
-        index: text
-        for index, text in enumerate(headings)
-        if text and index not in own and not _CANVAS_TOTALS.search(text)
-    }
-    column = _canvas_assignment(table.file, others, wanted, hints)
-    maxima = [row for row in table.rows if "pointspossible" in map(heading_key, map(row.text, own))]
-    id_column = table.column("id")
-    lines = []
-    for row in table.rows:
-        name = " ".join(_texts(table, row, "student", "firstname", "lastname"))
-        if row.text(id_column).isdigit():
-            lines.append(Line(row, row.text(id_column), name, _texts(table, row, "sisuserid", "sisloginid")))
-        elif row.text(id_column) and name and row not in maxima:
+def _students(table: Table) -> Iterator[tuple[Row, Student]]:
+    columns = StudentColumns(table)
+    return ((row, student) for row in table.rows if (student := columns.student(row)))
+
+
+def _canvas(table: Table, wanted: Wanted) -> Sheet:
+    headings = _headings(table)
+    own = [index for index, text in headings.items() if _CANVAS_STUDENT.fullmatch(heading_key(text))]
+    others = {i: text for i, text in headings.items() if i not in own and not _CANVAS_TOTALS.search(text)}
+    titles = {index: (text, *re.split(r" \((?=\d+\)$)", text)) for index, text in others.items()}
+    numbered = {index: forms for index, forms in titles.items() if len(forms) > 2}
+    column = choose_column(table.file, titles if wanted.column else numbered or titles, wanted)
+    maxima = [row for row in table.rows[:5] if "pointspossible" in map(heading_key, map(row.text, own))]
+    id_column, lines = table.column("id"), []
+    for row, student in _students(table):
+        account = student.canvas_id or student.number
+        if row.text(id_column) and account.isdigit():
+            number = student.number if student.canvas_id else ""
+            lines.append(Line(row, account, replace(student, number=number, canvas_id=account)))
+        elif row.text(id_column) and student.name and row not in maxima:
             raise UserError(
-                f'{table.file}, line {row.line}: "{row.text(id_column)}" is not a Canvas ID.', _DOWNLOAD_AGAIN
+                f'{table.file}, line {row.line}: "{account}" is not a Canvas ID.', _DOWNLOAD_AGAIN
             )
     # Other assignments are left out: uploading their old or blank cells would undo marks given since.
-    return Sheet(
-        "canvas", table, column, maxima[0].text(column) if maxima else "", [*own, column], maxima[:1], lines
-    )
+    maximum = maxima[0].text(column) if maxima else ""
+    return Sheet("canvas", table, column, maximum, [*own, column], [table.header, *maxima[:1]], lines)
 
 
-def _canvas_assignment(file: str, columns: dict[int, str], wanted: str, hints: tuple[str, ...]) -> int:
-    assignments = {index: text for index, text in columns.items() if re.search(r"\(\d+\)$", text)} or columns
-    if wanted:
-        names = {index: (text, *re.split(r" \((?=\d+\)$)", text)) for index, text in columns.items()}
-        found = [index for index, forms in names.items() if heading_key(wanted) in map(heading_key, forms)]
-    elif len(assignments) == 1:
-        found = list(assignments)
-    else:
-        found = [index for index, text in assignments.items() if any(_mentions(text, hint) for hint in hints)]
-    if len(found) == 1:
-        return found[0]
-    if not assignments:
+def _blackboard(table: Table, wanted: Wanted) -> Sheet:
+    headings = _headings(table)
+    items = {index: found for index, text in headings.items() if (found := _BLACKBOARD_ITEM.fullmatch(text))}
+    # "Up to" marks a column that Blackboard works out itself.
+    titles = {i: (item[1], item[0], item[5]) for i, item in items.items() if not item[2]}
+    column = choose_column(table.file, titles, wanted)
+    if items[column][4] not in (None, "", "Score"):
         raise UserError(
-            f"{file} has no assignment column.", "Publish the assignment in Canvas and export again."
+            f'{table.file} shows "{items[column][1]}" as {items[column][4]}, not in points.',
+            "Set that column's primary display to Score in Blackboard, and download the sheet again.",
         )
-    cause = f'has no one column called "{wanted}"' if wanted else "has several assignments"
-    raise UserError(f"{file} {cause}.", f"Choose one with --column: {'; '.join(assignments.values())}")
+    lines = [Line(row, student.login, student) for row, student in _students(table) if student.login]
+    kept = [index for index in headings if index < min(items)]
+    return Sheet("blackboard", table, column, items[column][3] or "", [*kept, column], [table.header], lines)
 
 
-def _mentions(title: str, hint: str) -> bool:
-    """Whether a title holds the hint as whole words: "Exercise 3.1" holds "ex3_1", but "Ex 3.10" does not."""
-
-    def words(text: str) -> str:
-        found = re.findall(r"\d+|[^\W\d_]+", text.casefold())
-        return f" {' '.join('ex' if word == 'exercise' else word for word in found)} "
-
-    return bool(words(hint).strip()) and words(hint) in words(title)
+def _brightspace(table: Table, wanted: Wanted) -> Sheet:
+    headings = _headings(table)
+    items = {index: found for index, text in headings.items() if (found := _BRIGHTSPACE_ITEM.fullmatch(text))}
+    column = choose_column(table.file, {i: (item[2], item[1], item[0]) for i, item in items.items()}, wanted)
+    own = [index for index, text in headings.items() if heading_key(text) in ("orgdefinedid", "username")]
+    end = table.column("endoflineindicator")
+    assert end is not None
+    # Its import takes the heading without the note on the maximum that its export adds.
+    header = Row(0, [items[column][1] if i == column else cell for i, cell in enumerate(table.header.cells)])
+    lines = [Line(row, s.number or s.login, s) for row, s in _students(table) if s.number or s.login]
+    return Sheet("brightspace", table, column, items[column][3] or "", [*own, column, end], [header], lines)
 
 
 def _moodle(table: Table) -> Sheet:
-    id_column = table.column("identifier") or 0
-    rows = [row for row in table.rows if is_participant(row.text(id_column))]
+    id_column, columns, lines = table.column("identifier") or 0, StudentColumns(table), []
     for row in table.rows:
-        if row not in rows and sum(map(bool, row.cells)) > 3:
+        if is_participant(text := row.text(id_column)):
+            lines.append(Line(row, participant_number(text), columns.student(row) or Student(text)))
+        elif sum(map(bool, row.cells)) > 3:
             raise UserError(
-                f'{table.file}, line {row.line}: "{row.text(id_column)}" is not a Moodle participant.',
-                _DOWNLOAD_AGAIN,
+                f'{table.file}, line {row.line}: "{text}" is not a Moodle participant.', _DOWNLOAD_AGAIN
             )
-    width = len(table.header.cells)
+    rows, width = [line.row for line in lines], len(table.header.cells)
     grade, maximum = table.column("grade"), table.column("maximumgrade")
     if grade is None:
         # In any language the maximum is the last column that repeats one number, and follows the grade.
@@ -171,15 +181,5 @@ def _moodle(table: Table) -> Sheet:
         raise UserError(
             f"{table.file} gives several maximum grades: {', '.join(sorted(maxima))}.", _DOWNLOAD_AGAIN
         )
-    name_column = table.column("fullname")
-    lines = [
-        Line(
-            row,
-            participant_number(row.text(id_column)),
-            row.text(1 if name_column is None else name_column),
-            _texts(table, row, "idnumber", "username")
-            + tuple(c for c in row.cells if re.fullmatch(r"\S+@\S+", c)),
-        )
-        for row in rows
-    ]
-    return Sheet("moodle", table, grade, max(maxima), list(range(width)), [], lines)
+    comments = table.column(*_MOODLE_COMMENTS)
+    return Sheet("moodle", table, grade, max(maxima), list(range(width)), [table.header], lines, comments)

@@ -2,65 +2,163 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from autograder.export.writing import Rows
+from autograder.course.settings import Settings
+from autograder.errors import UserError
+from autograder.export.writing import Rows, Value
 from autograder.gradebook.results import Results, Status, StudentResult
-from autograder.people.roster import Roster
 
-_MOST_URGENT_FIRST: tuple[Status, ...] = ("held", "needs_marking", "missing", "graded")
+_MOST_URGENT_FIRST: tuple[Status, ...] = ("held", "needs_marking", "missing", "graded", "excused")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One exercise in a student's term, after any resit. `share` is of its maximum, and None until it is known."""
+
+    exercise_id: str
+    status: Status
+    share: float | None = None
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Term:
+    """`exercises` leaves out the resits. `parts` are by student id, in the same order."""
+
     exercises: Sequence[Results]
+    weights: Sequence[float]
     students: tuple[StudentResult, ...]
-    scores: dict[str, list[float | None]]
+    parts: dict[str, list[Part]]
     given_zero: tuple[str, ...] = ()
 
     @property
     def total_max(self) -> float:
-        return round(sum(exercise.total_max for exercise in self.exercises), 6)
+        return round(sum(self.weights), 6)
 
 
-def add_up(exercises: Sequence[Results], roster: Roster | None, missing_as_zero: bool = False) -> Term:
-    by_student: dict[str, dict[str, StudentResult]] = defaultdict(dict)
-    for exercise in exercises:
+def add_up(results: Sequence[Results], settings: Settings, missing_as_zero: bool = False) -> Term:
+    ids = [exercise.exercise_id for exercise in results]
+    exercises = [exercise for exercise in results if settings.of(exercise.exercise_id).resit_of not in ids]
+    weights = _weights(exercises, settings)
+    maxima = {exercise.exercise_id: exercise.total_max for exercise in results}
+    resits = {name: [resit for resit in ids if settings.of(resit).resit_of == name] for name in ids}
+    by_person: dict[int, dict[str, StudentResult]] = defaultdict(dict)
+    for exercise in results:
         for result in exercise.students:
-            listed = roster.find(result.student_id) if roster else None
-            student_id = listed.id if listed else result.student_id
-            # Two records of one exercise that lead to one student stay apart, so that neither is lost.
-            if exercise.exercise_id in by_student[student_id]:
-                student_id = f"{result.student_id} (second record)"
-            by_student[student_id][exercise.exercise_id] = result
+            assert result.person
+            by_person[result.person.key][exercise.exercise_id] = result
 
-    students, scores, given_zero = [], {}, []
-    for student_id, found in sorted(by_student.items()):
-        parts = [found.get(e.exercise_id) or StudentResult(student_id, "", "missing") for e in exercises]
-        zeroed = [missing_as_zero and part.status == "missing" for part in parts]
-        scores[student_id] = [0.0 if zero else part.total for part, zero in zip(parts, zeroed, strict=True)]
-        if any(zeroed):
-            given_zero.append(student_id)
-        statuses = {"graded" if zero else part.status for part, zero in zip(parts, zeroed, strict=True)}
-        status = next(status for status in _MOST_URGENT_FIRST if status in statuses)
-        notes = tuple(
-            f"{exercise.exercise_id}: {part.status.replace('_', ' ')}{', counted as 0' if zero else ''}."
-            for exercise, part, zero in zip(exercises, parts, zeroed, strict=True)
-            if part.status != "graded"
+    students, parts_of, given_zero = [], {}, []
+    for found in by_person.values():
+        parts = []
+        for name in (exercise.exercise_id for exercise in exercises):
+            part = _part(name, found.get(name), maxima[name])
+            for resit in resits[name]:
+                part = _after_resit(part, _part(resit, found.get(resit), maxima[resit]), settings)
+            parts.append(part)
+        latest = list(found.values())[-1]
+        if missing_as_zero and any(part.status == "missing" for part in parts):
+            given_zero.append(latest.student_id)
+            zero = Part("", "graded", 0.0, "missing, counted as 0")
+            parts = [replace(zero, exercise_id=p.exercise_id) if p.status == "missing" else p for p in parts]
+        students.append(_in_all(latest, parts, weights, settings.term.drop_lowest))
+        parts_of[latest.student_id] = parts
+    students.sort(key=lambda student: student.student_id)
+    return Term(exercises, weights, tuple(students), parts_of, tuple(sorted(given_zero)))
+
+
+def _weights(exercises: Sequence[Results], settings: Settings) -> list[float]:
+    given = {exercise.exercise_id: settings.of(exercise.exercise_id).weight for exercise in exercises}
+    without = [name for name, weight in given.items() if weight is None]
+    if len(without) == len(given):
+        return [exercise.total_max for exercise in exercises]
+    if without or not any(given.values()):
+        raise UserError(
+            f"course.toml gives weights, but none above 0 for {', '.join(without or given)}.",
+            "Give every exercise in the total a weight, which may be 0 for some, or give none.",
         )
-        students.append(
-            StudentResult(
-                student_id,
-                name=next((part.name for part in parts if part.name), ""),
-                status=status,
-                email=next((part.email for part in parts if part.email), ""),
-                total=round(sum(filter(None, scores[student_id])), 6) if status == "graded" else None,
-                notes=notes,
-                # Of the platforms' ids, only Canvas's holds from one assignment to the next.
-                sender=next((p.sender for p in parts if p.sender and p.sender.platform == "canvas"), None),
-            )
+    return [weight or 0.0 for weight in given.values()]
+
+
+def _part(exercise_id: str, result: StudentResult | None, maximum: float) -> Part:
+    if result is None:
+        return Part(exercise_id, "missing")
+    if result.status == "missing" and result.holds:
+        return Part(exercise_id, "held", note="held, as work with no known owner may be theirs")
+    return Part(exercise_id, result.status, None if result.total is None else result.total / maximum)
+
+
+def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
+    rules = settings.of(resit.exercise_id)
+    if resit.status in ("missing", "excused"):
+        return first
+    if resit.share is None:
+        return Part(first.exercise_id, resit.status, note=f"its resit is {resit.status.replace('_', ' ')}")
+    # For a student who was excused, the resit is their first sitting.
+    cap = None if first.status == "excused" else rules.resit_cap_percent
+    is_capped = cap is not None and resit.share > cap / 100
+    share = (cap or 0.0) / 100 if is_capped else resit.share
+    if rules.resit_counts == "best" and first.status not in ("missing", "excused"):
+        if first.share is None:
+            return first
+        if first.share >= share:
+            return replace(first, note="the first mark counts, as the resit was no better")
+    return Part(
+        first.exercise_id,
+        "graded",
+        share,
+        "the resit counts" + (f", capped at {cap:g}%" if is_capped else ""),
+    )
+
+
+def _in_all(student: StudentResult, parts: list[Part], weights: Sequence[float], drop: int) -> StudentResult:
+    weighted = [(part, weight) for part, weight in zip(parts, weights, strict=True) if weight]
+    status = next(
+        status for status in _MOST_URGENT_FIRST if any(part.status == status for part, _ in weighted)
+    )
+    notes = [
+        f"{p.exercise_id}: {p.note or p.status.replace('_', ' ')}."
+        for p in parts
+        if p.note or p.status != "graded"
+    ]
+    total = None
+    if status == "graded":
+        known = {
+            part.exercise_id: (part.share, weight) for part, weight in weighted if part.share is not None
+        }
+        kept, share = _best_kept(known, max(1, len(known) - drop))
+        notes += [f"{name}: dropped." for name in known if name not in kept]
+        total = round(share * sum(weights), 6)
+    # Moodle's numbers hold only for one assignment.
+    senders = tuple(sender for sender in student.senders if not sender.exercise)
+    return StudentResult(
+        student.student_id,
+        student.name,
+        status,
+        student.email,
+        total=total,
+        notes=tuple(notes),
+        person=student.person,
+        senders=senders,
+    )
+
+
+def _best_kept(marks: dict[str, tuple[float, float]], number: int) -> tuple[list[str], float]:
+    """The marks to keep that give the highest weighted mean. With unequal weights, they need not be the highest.
+
+    Each round keeps those that add most to the mean so far, which reaches the best in a few (Dinkelbach's method).
+    """
+    kept: list[str] = []
+    mean = -1.0
+    while True:
+        better = sorted(marks, key=lambda name: (mean - marks[name][0]) * marks[name][1])[:number]
+        raised = sum(marks[name][0] * marks[name][1] for name in better) / sum(
+            marks[name][1] for name in better
         )
-    return Term(exercises, tuple(students), scores, tuple(given_zero))
+        if raised <= mean:
+            return kept, mean
+        kept, mean = better, raised
 
 
 def term_table(term: Term) -> Rows:
@@ -75,23 +173,25 @@ def term_table(term: Term) -> Rows:
         "marked_max",
         "notes",
     ]
-    rows: list[list[str | float | None]] = [[*header, *(exercise.exercise_id for exercise in term.exercises)]]
+    rows: list[list[Value]] = [[*header, *(exercise.exercise_id for exercise in term.exercises)]]
+    maxima, total_max = [exercise.total_max for exercise in term.exercises], term.total_max
     for student in term.students:
-        scores = term.scores[student.student_id]
-        marked = [(s, e.total_max) for s, e in zip(scores, term.exercises, strict=True) if s is not None]
-        known = student.total is not None and term.total_max > 0
+        shares = [part.share for part in term.parts[student.student_id]]
+        marked = [
+            (share, weight) for share, weight in zip(shares, term.weights, strict=True) if share is not None
+        ]
         rows.append(
             [
                 student.student_id,
                 student.name,
                 student.status,
                 student.total,
-                term.total_max,
-                round(100 * (student.total or 0.0) / term.total_max, 2) if known else None,
-                sum(score for score, _ in marked) if marked else None,
-                sum(maximum for _, maximum in marked) if marked else None,
+                total_max,
+                None if student.total is None else round(100 * student.total / total_max, 2),
+                round(sum(share * weight for share, weight in marked), 6) if marked else None,
+                sum(weight for _, weight in marked) if marked else None,
                 " ".join(student.notes),
-                *scores,
+                *(None if s is None else round(s * most, 6) for s, most in zip(shares, maxima, strict=True)),
             ]
         )
     return rows

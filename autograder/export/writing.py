@@ -2,9 +2,7 @@
 
 import io
 from collections.abc import Sequence
-from pathlib import Path
 
-from autograder.course.files import write_whole
 from autograder.tables import as_text, csv_text
 
 Value = str | float | None
@@ -15,12 +13,11 @@ def points(value: float) -> str:
     return f"{value:.4f}".rstrip("0").rstrip(".")
 
 
-def write_table(path: Path, rows: Rows) -> None:
-    """A workbook if the name ends in .xlsx, and otherwise CSV."""
-    if path.suffix.lower() == ".xlsx":
-        write_whole(path, _workbook(rows))
-    else:
-        write_whole(path, csv_text([[_csv_cell(value) for value in row] for row in rows]))
+def table_file(rows: Rows, suffix: str = ".csv") -> bytes:
+    """A workbook for .xlsx, and otherwise CSV."""
+    if suffix.lower() == ".xlsx":
+        return _workbook(rows)
+    return csv_text([[_csv_cell(value) for value in row] for row in rows]).encode()
 
 
 def _csv_cell(value: Value) -> str:

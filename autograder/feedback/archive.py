@@ -12,6 +12,7 @@ from autograder.errors import UserError
 from autograder.feedback.page import Page
 from autograder.gradebook.results import StudentResult
 from autograder.people.ids import safe_id
+from autograder.people.sender import DEFAULT_GROUP
 
 SIGNATURE = b"clinreg feedback, format 1"
 
@@ -22,13 +23,16 @@ def page_name(student: StudentResult) -> str:
 
 def archive_entry(exercise_id: str, student: StudentResult, page: Page) -> tuple[str, bytes] | None:
     """The name and content of a student's file; None if the platform could not take one back."""
-    sender = student.sender
-    if sender and sender.platform == "canvas":
-        return _for_canvas(_one_part(sender.upload_name), exercise_id, page)
-    if sender and sender.platform == "moodle":
+    upload = student.upload
+    if upload and upload.sender.platform == "canvas":
+        return _for_canvas(_one_part(upload.name), exercise_id, page)
+    if upload and upload.sender.platform == "moodle":
+        number = upload.sender.account
+        if number == DEFAULT_GROUP:
+            return None
         # Moodle takes the number after the first underscore, so the name must not hold one.
-        person = sender.upload_name.rpartition(f"_{sender.platform_id}_assignsubmission")[0]
-        folder = f"{_one_part(person).replace('_', ' ')}_{sender.platform_id}_assignsubmission_file"
+        person = upload.name.rpartition(f"_{number}_assignsubmission")[0]
+        folder = f"{_one_part(person).replace('_', ' ')}_{number}_assignsubmission_file"
         return f"{folder}/{exercise_id}-feedback.html", page.whole.encode()
     return page_name(student), page.whole.encode()
 

@@ -28,7 +28,7 @@ def write_feedback(
     pages, not_in_zip = {}, []
     with course.locked(), new_archive(zip_to) if zip_to else nullcontext() as archive:
         for student in results.students:
-            if student.status == "missing":
+            if student.status in ("missing", "excused"):
                 continue
             page = feedback_page(results, student, reveal)
             pages[student.student_id] = folder / page_name(student)
@@ -37,7 +37,7 @@ def write_feedback(
                 entry = archive_entry(results.exercise_id, student, page)
                 if entry and entry[0] not in archive.NameToInfo:
                     archive.writestr(*entry)
-                else:
+                elif not (entry and student.group):  # A platform passes a group's one file to every member.
                     not_in_zip.append(student)
         # A page left from an earlier run may show an old mark, or values that are hidden again.
         for path in set(folder.glob("*.html")) - set(pages.values()):

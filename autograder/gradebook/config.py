@@ -28,7 +28,11 @@ c.Autograde.permissions = 644
 c.HTMLExporter.preprocessors = ["autograder.gradebook.display.ForMarking"]
 c.HTMLExporter.filters = {{"markdown2html": "autograder.gradebook.display.inert_markdown"}}
 '''
+EXPORT_PLUGIN = """
+# `nbgrader export` gives no total for work that is held, missing or unmarked.
+c.ExportApp.plugin_class = "autograder.gradebook.export_plugin.Export"
+"""
 
 
 def nbgrader_config(course_id: str) -> str:
-    return CONFIG.format(course_id=course_id)
+    return CONFIG.format(course_id=course_id) + EXPORT_PLUGIN

@@ -1,6 +1,6 @@
 """The gradebook file, opened with plain SQLite.
 
-Importing nbgrader takes seconds, and its API commits some thirty times for each student. Our own two tables
+Importing nbgrader takes seconds, and its API commits some thirty times for each student. Our own tables
 live in the same file as nbgrader's, so that one transaction covers a student's whole result.
 """
 
@@ -8,13 +8,19 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
-from autograder.course.folder import RESTORE, Course
+from autograder.course.folder import FORMAT, RESTORE, Course
 from autograder.errors import UserError
 
 OWN_TABLES = """
 CREATE TABLE IF NOT EXISTS clinreg_exercise (exercise TEXT PRIMARY KEY, questions TEXT NOT NULL);
-CREATE TABLE IF NOT EXISTS clinreg_submission (
-    exercise TEXT, student_id TEXT, attempt TEXT NOT NULL, outcome TEXT, PRIMARY KEY (exercise, student_id)
+CREATE TABLE IF NOT EXISTS clinreg_people (only INTEGER PRIMARY KEY, directory TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS clinreg_attempt (
+    exercise TEXT, number INTEGER, attempt TEXT NOT NULL, PRIMARY KEY (exercise, number)
+);
+CREATE TABLE IF NOT EXISTS clinreg_decisions (exercise TEXT PRIMARY KEY, decisions TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS clinreg_credited (exercise TEXT PRIMARY KEY, grounds TEXT NOT NULL);
+CREATE TABLE IF NOT EXISTS clinreg_work (
+    exercise TEXT, key TEXT, work TEXT NOT NULL, outcome TEXT, PRIMARY KEY (exercise, key)
 );
 CREATE TABLE IF NOT EXISTS clinreg_dropped_mark (grade_id TEXT PRIMARY KEY, share REAL, extra_credit REAL);
 CREATE TABLE IF NOT EXISTS clinreg_secret (exercise TEXT PRIMARY KEY, secret TEXT NOT NULL);
@@ -46,6 +52,10 @@ def connect(course: Course, *, scratch_copy: bool = False) -> Iterator[sqlite3.C
         raise UserError(f"The gradebook {path} is missing.", RESTORE)
     try:
         with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)) as stored:
+            if course.format < FORMAT:
+                from autograder.gradebook.migration import migrate
+
+                migrate(course, stored)
             if not scratch_copy:
                 yield stored
                 return

@@ -2,21 +2,21 @@
 
 import sqlite3
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from uuid import uuid4
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import TypeAdapter
 
 from autograder.course.deadlines import Lateness
-from autograder.course.folder import RESTORE
 from autograder.errors import UserError
 from autograder.gradebook.database import undamaged
 from autograder.gradebook.records import Outcome, Question
-from autograder.gradebook.work import Attempt, Work
+from autograder.gradebook.work import Work
 
 _QUESTIONS = TypeAdapter(tuple[Question, ...])
-_ATTEMPT = TypeAdapter(Attempt)
+_WORK = TypeAdapter(Work)
 _OUTCOME = TypeAdapter(Outcome)
 _EPOCH = datetime(1970, 1, 1)
 
@@ -59,22 +59,20 @@ class Ledger:
         with undamaged(f"questions of {self.exercise_id}"):
             return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
 
-    def works(self) -> dict[str, Work]:
+    def works(self, with_outcomes: bool = True) -> dict[str, Work]:
         rows = self._run(
-            "SELECT student_id, attempt, outcome FROM clinreg_submission WHERE exercise = ? ORDER BY 1",
-            [self.exercise_id],
+            "SELECT key, work, iif(?, outcome, NULL) FROM clinreg_work WHERE exercise = ? ORDER BY 1",
+            [with_outcomes, self.exercise_id],
         )
-        try:
+        with undamaged(f"records of {self.exercise_id}"):
             return {
-                student: Work(_ATTEMPT.validate_json(attempt), outcome and _OUTCOME.validate_json(outcome))
-                for student, attempt, outcome in rows.fetchall()
+                key: _WORK.validate_json(f'{work[:-1]},"outcome":{outcome or "null"}}}')
+                for key, work, outcome in rows.fetchall()
             }
-        except ValidationError:
-            raise UserError(f"The gradebook's records of {self.exercise_id} are damaged.", RESTORE) from None
 
     def outcome(self, key: str) -> Outcome | None:
         found = self._run(
-            "SELECT outcome FROM clinreg_submission WHERE exercise = ? AND student_id = ?",
+            "SELECT outcome FROM clinreg_work WHERE exercise = ? AND key = ?",
             [self.exercise_id, key],
         )
         return next((_OUTCOME.validate_json(text) for (text,) in found.fetchall() if text), None)
@@ -112,11 +110,15 @@ class Ledger:
             [self.exercise_id, _QUESTIONS.dump_json(questions).decode()],
         )
 
-    def save_attempt(self, attempt: Attempt) -> None:
-        self._run(
-            "INSERT INTO clinreg_submission VALUES (?, ?, ?, NULL)"
-            " ON CONFLICT (exercise, student_id) DO UPDATE SET attempt = excluded.attempt",
-            [self.exercise_id, attempt.student_id, _ATTEMPT.dump_json(attempt).decode()],
+    def save_works(self, works: Iterable[Work]) -> None:
+        """Leaves their outcomes as they are."""
+        texts = {
+            w.key: _WORK.dump_json(w, exclude={"outcome"}, exclude_defaults=True).decode() for w in works
+        }
+        self.connection.executemany(
+            "INSERT INTO clinreg_work VALUES (?, ?, ?, NULL)"
+            " ON CONFLICT (exercise, key) DO UPDATE SET work = excluded.work",
+            [(self.exercise_id, key, text) for key, text in texts.items()],
         )
 
     def save_outcome(self, work: Work, outcome: Outcome, questions: tuple[Question, ...]) -> None:
@@ -129,7 +131,7 @@ class Ledger:
         marked_on = work.outcome.typed_id if work.outcome else None
         other_data = not outcome.obstacle and marked_on not in (None, outcome.typed_id)
         self._run(
-            "UPDATE clinreg_submission SET outcome = ? WHERE exercise = ? AND student_id = ?",
+            "UPDATE clinreg_work SET outcome = ? WHERE exercise = ? AND key = ?",
             [_OUTCOME.dump_json(outcome).decode(), self.exercise_id, student],
         )
         book = self._book_of(student) or (None if outcome.obstacle else self._add_book(student))

@@ -1,5 +1,6 @@
 """Writes a graded notebook where nbgrader keeps it, in the form that Formgrader and its feedback expect."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -7,12 +8,10 @@ from pydantic_core import to_json
 
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
+from autograder.downloads.collect import EXCHANGE_FILES
 from autograder.gradebook.records import Question
 from autograder.judge.verdict import Verdict
 from autograder.run.job import CellRun
-
-# nbgrader's release_feedback reads both from beside each notebook, and stops at the first that is absent.
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 def graded_notebook(
@@ -39,9 +38,15 @@ def graded_notebook(
 def store_notebook(course: Course, exercise_id: str, student_id: str, content: bytes) -> None:
     target = course.graded_notebook(exercise_id, student_id)
     write_whole(target, content)
-    for name in EXCHANGE_FILES:
+    # nbgrader's release_feedback reads both from beside each notebook, and stops at the first that is absent.
+    for name, otherwise in zip(EXCHANGE_FILES, ("", unused_secret(student_id, content)), strict=True):
         handed_in = course.submitted_notebook(exercise_id, student_id).with_name(name)
-        write_whole(target.with_name(name), handed_in.read_bytes() if handed_in.is_file() else b"")
+        write_whole(target.with_name(name), handed_in.read_bytes() if handed_in.is_file() else otherwise)
+
+
+def unused_secret(key: str, graded: bytes) -> str:
+    """For work that did not come through nbgrader's exchange. Feedback is released under a name made from it."""
+    return hashlib.sha256(key.encode() + graded).hexdigest()
 
 
 def _verdict_outputs(verdict: Verdict, points: float) -> list[dict[str, Any]]:

@@ -2,23 +2,26 @@
 
 from datetime import timedelta
 
+from autograder.course.deadlines import Deadlines
 from autograder.course.folder import Course
+from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import transaction
-from autograder.gradebook.identity import joined_to
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.results import Results, deadlines_for, penalty_points, results_in
+from autograder.gradebook.results import Results, results_in
+from autograder.people.directory import Finder
 
 
 def publish(course: Course, ledger: Ledger) -> Results:
     """Ends a grading run, and gives its results."""
-    works = joined_to(course.roster, ledger.works())
-    deadlines, questions = deadlines_for(course, ledger.exercise_id, works), ledger.questions()
     with transaction(ledger.connection):
-        ledger.save_questions(questions)  # nbgrader's generate_assignment undoes a reweighting.
+        ledger.save_questions(ledger.questions())  # nbgrader's generate_assignment undoes a reweighting.
+        results = results_in(course, ledger)
+        deadlines = Deadlines(course, ledger.exercise_id, Finder(reconcile(course, ledger)))
         if deadlines.due:
             ledger.save_due(deadlines.due)
-        for key, work in works.items():
-            lateness = deadlines.lateness(work.attempt.listed_id(course.roster), work.attempt.sender)
+        for key, student in results.works.items():
+            assert student.person and student.upload
+            lateness = deadlines.lateness(student.person, student.upload, student.group)
             extension = lateness.due - deadlines.due if lateness.due and deadlines.due else timedelta()
-            ledger.save_lateness(key, lateness, extension, penalty_points(lateness, questions))
-    return results_in(course, ledger)
+            ledger.save_lateness(key, lateness, extension, student.penalty)
+    return results

@@ -1,24 +1,32 @@
 """The marks of a class as plain values: all that feedback, report and export need to read."""
 
-from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections import defaultdict
+from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
 from autograder.course.deadlines import Deadlines, Lateness
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis, read_release
-from autograder.downloads.records import Sender
+from autograder.downloads.records import Upload
 from autograder.errors import UserError
+from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import connect
-from autograder.gradebook.identity import IdFinding, check_identities, joined_to
 from autograder.gradebook.ledger import Ledger, Marking
 from autograder.gradebook.records import Outcome, Question
+from autograder.gradebook.typed_ids import IdFinding, check_typed_ids
 from autograder.gradebook.work import Work
 from autograder.judge.verdict import Verdict
+from autograder.people.directory import Directory, Finder, Person
+from autograder.people.sender import LABELLED, Sender
 
-Status = Literal["graded", "needs_marking", "held", "missing"]
+Status = Literal["graded", "needs_marking", "held", "missing", "excused"]
+_NO_FINDING, _UNMARKED = IdFinding(), Marking()
+_SECOND_LOOK = (
+    "The mark for {} needs a second look: the answer or its data have changed, or markers disagree."
+)
 
 
 @dataclass(frozen=True)
@@ -38,12 +46,14 @@ class Mark:
 
 @dataclass(frozen=True)
 class StudentResult:
-    """Held and missing students have no marks and no scores.
+    """Held, missing and excused students have no marks and no scores.
 
     `auto_score` is before any penalty; `total` is after it, and None unless the status is "graded".
     `notes` are for the instructor and may name classmates; the first says why a submission is held.
     `student_notes` are fit to show the student. `comments` are the marker's, on code cells, by cell id.
     `notebook` is the executed one. Its markup is the student's own: never show it unescaped.
+    The members of a `group` share a `work_key`. `holds` say why work is held or, for a missing student, that
+    work with no known owner may be theirs. `senders` are the person's accounts on the platforms.
     """
 
     student_id: str
@@ -62,12 +72,14 @@ class StudentResult:
     comments: dict[str, str] = field(default_factory=dict)
     typed_id: str | None = None
     mistyped_id: bool = False
-    sender: Sender | None = None
+    upload: Upload | None = None
     file_name: str = ""
     notebook: Path | None = None
     work_key: str = ""
     group: str = ""
     holds: tuple[str, ...] = ()
+    person: Person | None = None
+    senders: tuple[Sender, ...] = ()
 
     @property
     def score_so_far(self) -> float | None:
@@ -80,7 +92,7 @@ class StudentResult:
 class Results:
     """Dropped questions are left out, here and in each student's marks.
 
-    `strangers` are the ids in the exercise's deadline settings that match no student.
+    `unclear_settings` are warnings about the ids in the exercise's settings.
     """
 
     exercise_id: str
@@ -88,12 +100,16 @@ class Results:
     book_url: str
     questions: tuple[Question, ...]
     students: tuple[StudentResult, ...]
-    strangers: tuple[str, ...] = ()
+    unclear_settings: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def works(self) -> dict[str, StudentResult]:
         """One result for each piece of work that is marked, by its key. A group's members share one."""
-        return {student.work_key: student for student in reversed(self.students) if student.work_key}
+        works: dict[str, StudentResult] = {}
+        for student in self.students:
+            if student.work_key and (student.work_key not in works or works[student.work_key].holds):
+                works[student.work_key] = student
+        return works
 
     @property
     def auto_max(self) -> float:
@@ -109,106 +125,160 @@ def read_results(course: Course, exercise_id: str) -> Results:
     course.require_released(exercise_id)
     with course.locked(), connect(course) as connection:
         ledger = Ledger(connection, exercise_id)
-        records = ledger.works()
+        directory = reconcile(course, ledger)
+        works = [work for work in ledger.works().values() if not work.dismissed]
         basis = marking_basis(course, exercise_id)
-        stale = sum(not (record.is_current(basis) or record.attempt.dismissed) for record in records.values())
-        if stale:
+        if stale := sum(not work.is_current(basis) for work in works):
             raise UserError(
-                f"The marks of {exercise_id} are out of date for {stale} of {len(records)} submissions:"
-                " grading was interrupted, or the key or the weights have changed since.",
+                f"The marks of {exercise_id} are out of date for {stale} of {len(works)} submissions: grading was"
+                " interrupted, another file now counts, or the key or the weights have changed since.",
                 f"Run: clinreg grade {exercise_id}",
             )
-        return results_in(course, ledger)
+        return _Reading(course, ledger, directory, works).results()
 
 
 def results_in(course: Course, ledger: Ledger, graded_only: bool = False) -> Results:
     """The results as they stand, stale or not."""
-    records = {key: work for key, work in ledger.works().items() if work.outcome or not graded_only}
-    exercise_id, roster = ledger.exercise_id, course.roster
-    questions = tuple(question for question in ledger.questions() if question.points)
-    records = {student: record for student, record in records.items() if not record.attempt.dismissed}
-    records = joined_to(roster, records)
-    deadlines, markings = deadlines_for(course, exercise_id, records), ledger.markings()
-    findings = check_identities(list(records.values()), roster)
-    listed = Counter(record.attempt.listed_id(roster) for record in records.values())
-    students = []
-    for student, record in records.items():
-        lateness = deadlines.lateness(record.attempt.listed_id(roster), record.attempt.sender)
-        finding = findings.get(student, IdFinding())
-        result = _result(course, exercise_id, record, questions, markings[student], finding, lateness)
-        # Two records of one student are both held, and must be told apart until one is dismissed.
-        students.append(result if listed[result.student_id] == 1 else replace(result, student_id=student))
-    students += [
-        StudentResult(absent.id, absent.name, "missing", absent.email, notes=("Nothing was handed in.",))
-        for absent in (roster.students if roster else ())
-        if absent.id not in listed
-    ]
-    students.sort(key=lambda student: student.student_id)
-    title = read_release(course, exercise_id).title
-    return Results(
-        exercise_id, title, course.settings.book_url, questions, tuple(students), deadlines.strangers()
-    )
+    directory = reconcile(course, ledger)
+    works = [w for w in ledger.works().values() if not w.dismissed and (w.outcome or not graded_only)]
+    return _Reading(course, ledger, directory, works).results()
 
 
-def deadlines_for(course: Course, exercise_id: str, records: dict[str, Work]) -> Deadlines:
-    listed = {student: record.attempt.listed_id(course.roster) for student, record in records.items()}
-    return Deadlines(course, exercise_id, listed)
+class _Reading:
+    def __init__(self, course: Course, ledger: Ledger, directory: Directory, works: list[Work]) -> None:
+        self._course, self._exercise_id, self._people, self._works = (
+            course,
+            ledger.exercise_id,
+            directory.people,
+            works,
+        )
+        finder = Finder(directory)
+        self._questions = tuple(question for question in ledger.questions() if question.points)
+        self._markings = ledger.markings()
+        self._deadlines = Deadlines(course, self._exercise_id, finder)
+        self._findings = check_typed_ids(works, directory, finder)
+        self._senders: dict[int, tuple[Sender, ...]] = defaultdict(tuple)
+        for link in directory.links.values():
+            if link.sender.exercise in ("", self._exercise_id) and link.sender.platform not in LABELLED:
+                self._senders[link.person] += (link.sender,)
 
+    def results(self) -> Results:
+        course, exercise_id, excused = self._course, self._exercise_id, self._deadlines.excused
+        members = {key: work for work in self._works for key in work.members}
+        students = [
+            self._result(self._people[key], work) for key, work in members.items() if key not in excused
+        ]
+        students += [self._without_work(self._people[key], "excused", "Excused.") for key in excused]
+        in_doubt = [work for work in self._works if not work.accepted]
+        suspects = {
+            key for work in in_doubt for member in work.members for key in self._people[member].candidates
+        }
+        anyones = any(work.unowned for work in in_doubt) or bool(suspects and course.groups_file(exercise_id))
+        is_resit = bool(course.settings.of(exercise_id).resit_of)
+        for person in self._people.values():
+            may_be_theirs = person.key in suspects or (anyones and not is_resit)
+            is_expected = person.standing == "listed" and (may_be_theirs or not is_resit)
+            if is_expected and person.key not in members and person.key not in excused:
+                holds = ("Some work has no known owner yet, and may be theirs.",) if may_be_theirs else ()
+                students.append(
+                    self._without_work(
+                        person, "missing", holds[0] if holds else "Nothing was handed in.", holds
+                    )
+                )
+        students.sort(key=lambda student: student.student_id)
+        title = read_release(course, exercise_id).title
+        unclear = tuple(self._deadlines.unclear({work.group for work in self._works}))
+        return Results(
+            exercise_id, title, course.settings.book_url, self._questions, tuple(students), unclear
+        )
 
-def _result(
-    course: Course,
-    exercise_id: str,
-    record: Work,
-    questions: tuple[Question, ...],
-    markings: dict[str, Marking],
-    finding: IdFinding,
-    lateness: Lateness,
-) -> StudentResult:
-    attempt, outcome = record.attempt, record.outcome or Outcome("", obstacle="Not graded yet.")
-    enrolled = attempt.enrolment(course.roster)
-    doubts = list(filter(None, [attempt.held, finding.doubt, outcome.doubt]))
-    obstacles = list(filter(None, [finding.obstacle, outcome.obstacle]))
-    holds = list(dict.fromkeys(obstacles if attempt.accepted else doubts + obstacles))
-    marks = {} if holds else {q.name: _mark(q, outcome, markings.get(q.name, Marking())) for q in questions}
-    penalty = penalty_points(lateness, questions)
+    def _without_work(
+        self, person: Person, status: Status, note: str, holds: tuple[str, ...] = ()
+    ) -> StudentResult:
+        senders = self._senders[person.key]
+        return StudentResult(
+            person.id,
+            person.name,
+            status,
+            person.email,
+            notes=(note,),
+            holds=holds,
+            person=person,
+            senders=senders,
+        )
 
-    student_notes = [*attempt.notes, *outcome.notes, *_lateness_note(lateness, penalty)]
-    if finding.note:
-        student_notes.append(finding.note)
-    outdated = [name for name, mark in marks.items() if mark.outdated]
-    notes = [*holds, *(f"The answer to {name} has changed since it was marked." for name in outdated)]
-    if attempt.accepted:
-        notes += [f"Accepted by the instructor despite this: {doubt}" for doubt in doubts]
+    def _identity_doubt(self, person: Person) -> str:
+        if not person.doubt:
+            return ""
+        maybe = " or ".join(self._people[key].shown for key in person.candidates[:5])
+        return f"{person.doubt} This may be {maybe}. Say who it is with: clinreg who {person.id} STUDENT"
 
-    scores = [mark.score for mark in marks.values() if mark.score is not None]
-    status: Status = (
-        "held" if holds else "needs_marking" if outdated or len(scores) < len(marks) else "graded"
-    )
-    automatic = [mark.score or 0.0 for mark in marks.values() if mark.verdict]
-    names = {question.name for question in questions}
-    return StudentResult(
-        student_id=attempt.listed_id(course.roster),
-        name=(enrolled and enrolled.name) or attempt.name,
-        status=status,
-        email=enrolled.email if enrolled else "",
-        marks=marks,
-        auto_score=None if holds else _tidy(sum(automatic)),
-        total=_tidy(max(0.0, sum(scores) - penalty)) if status == "graded" else None,
-        penalty=penalty,
-        late=lateness.late,
-        days_late=lateness.days,
-        submitted_at=lateness.submitted_at,
-        notes=(*notes, *student_notes),
-        student_notes=tuple(student_notes),
-        comments={cell: m.comment for cell, m in markings.items() if m.comment and cell not in names},
-        typed_id=outcome.typed_id,
-        mistyped_id=bool(finding.note),
-        sender=attempt.sender,
-        file_name=attempt.file_name,
-        work_key=record.key,
-        holds=tuple(holds),
-        notebook=None if outcome.obstacle else course.graded_notebook(exercise_id, attempt.student_id),
-    )
+    def _result(self, person: Person, work: Work) -> StudentResult:
+        questions, markings = self._questions, self._markings[work.key]
+        outcome, finding = (
+            work.outcome or Outcome("", obstacle="Not graded yet."),
+            self._findings.get(work.key, _NO_FINDING),
+        )
+        doubts = list(
+            filter(
+                None, [work.held, work.unowned or self._identity_doubt(person), finding.doubt, outcome.doubt]
+            )
+        )
+        obstacles = [outcome.obstacle] if outcome.obstacle else []
+        holds = list(dict.fromkeys(obstacles if work.accepted else doubts + obstacles))
+        marks = (
+            {} if holds else {q.name: _mark(q, outcome, markings.get(q.name, _UNMARKED)) for q in questions}
+        )
+        lateness = self._deadlines.lateness(person, work.upload, work.group)
+        penalty = penalty_points(lateness, questions)
+
+        student_notes = [*work.notes, *outcome.notes, *_lateness_note(lateness, penalty)]
+        student_notes += [finding.note] if finding.note else []
+        student_notes += [f"This is the work of the group {work.group}."] if work.group else []
+        outdated = [name for name, mark in marks.items() if mark.outdated]
+        notes = [*holds, *(_SECOND_LOOK.format(name) for name in outdated)]
+        if work.accepted:
+            notes += [f"Accepted by the instructor despite this: {doubt}" for doubt in doubts]
+        if person.standing != "listed" and self._course.settings.roster:
+            notes.append(
+                "Has left the roster." if person.standing == "left" else "Fits nobody on the roster."
+            )
+
+        scores = [mark.score for mark in marks.values() if mark.score is not None]
+        status: Status = (
+            "held" if holds else "needs_marking" if outdated or len(scores) < len(marks) else "graded"
+        )
+        automatic = [min(marks[q.name].score or 0.0, q.points) for q in questions if marks and q.automatic]
+        return StudentResult(
+            student_id=person.id,
+            name=person.name,
+            status=status,
+            email=person.email,
+            marks=marks,
+            auto_score=None if holds else _tidy(sum(automatic)),
+            total=_tidy(max(0.0, sum(scores) - penalty)) if status == "graded" else None,
+            penalty=penalty,
+            late=lateness.late,
+            days_late=lateness.days,
+            submitted_at=lateness.submitted_at,
+            notes=(*notes, *student_notes),
+            student_notes=tuple(student_notes),
+            comments={
+                cell: m.comment
+                for cell, m in markings.items()
+                if m.comment and all(cell != q.name for q in questions)
+            },
+            typed_id=outcome.typed_id,
+            mistyped_id=bool(finding.note),
+            upload=work.upload,
+            file_name=work.file_name,
+            notebook=None if outcome.obstacle else self._course.graded_notebook(self._exercise_id, work.key),
+            work_key=work.key,
+            group=work.group,
+            holds=tuple(holds),
+            person=person,
+            senders=self._senders[person.key],
+        )
 
 
 def penalty_points(lateness: Lateness, questions: tuple[Question, ...]) -> float:
@@ -222,7 +292,8 @@ def _mark(question: Question, outcome: Outcome, marking: Marking) -> Mark:
     score = marking.score if by_hand else verdict.credit * question.points if verdict else None
     if score is not None:
         score = _tidy(score + (marking.extra_credit or 0.0))
-    return Mark(score, verdict, marking.comment, by_hand, outdated=by_hand and marking.needs_review)
+    is_a_persons = by_hand or bool(verdict and marking.extra_credit)
+    return Mark(score, verdict, marking.comment, by_hand, outdated=is_a_persons and marking.needs_review)
 
 
 def _lateness_note(lateness: Lateness, penalty: float) -> list[str]:

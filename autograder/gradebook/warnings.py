@@ -6,23 +6,23 @@ from autograder.gradebook.results import Results
 
 def warnings_about(course: Course, results: Results) -> tuple[str, ...]:
     """Settings that have no effect, and work with no owner."""
-    exercise_id, students = results.exercise_id, results.students
-    warnings = [
-        f"course.toml names {name}, who is not on record for {exercise_id}." for name in results.strangers
-    ]
+    exercise_id, students, released = results.exercise_id, results.students, course.released()
+    warnings = [*results.unclear_settings]
     warnings += [
         f"course.toml has settings for {name}, which has not been released."
         for name in course.settings.exercises
-        if name not in course.released()
+        if name not in released
     ]
-    if roster := course.roster:
-        unlisted = [student.student_id for student in students if not roster.find(student.student_id)]
-        if unlisted:
-            warnings.append(
-                f"Some work for {exercise_id} fits nobody on the roster, and may be a missing student's "
-                f"({len(unlisted)}): {', '.join(unlisted[:30])}{' and more' if unlisted[30:] else ''}"
-            )
-    untimed = sum(student.sender is not None and student.days_late is None for student in students)
+    unlisted = [
+        s.student_id for s in students if s.person and s.person.standing != "listed" and not s.person.doubt
+    ]
+    if course.settings.roster and unlisted:
+        warnings.append(
+            f"Some work for {exercise_id} fits nobody on the roster, and may be a missing student's "
+            f"({len(unlisted)}): {', '.join(unlisted[:30])}{' and more' if unlisted[30:] else ''}. "
+            "To say whose it is: clinreg who SENDER STUDENT"
+        )
+    untimed = sum(student.upload is not None and student.days_late is None for student in students)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
             f"No late penalty can apply to {untimed} submissions for {exercise_id}, for want of a due time "

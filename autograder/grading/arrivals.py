@@ -1,24 +1,34 @@
-"""Puts newly arrived work on record: keeps the originals, and settles which file counts for each student."""
+"""Puts newly arrived attempts on record, and keeps their files as they came."""
 
 import hashlib
 import json
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from autograder.course.deadlines import in_utc
-from autograder.course.files import digest_of, write_whole
+from autograder.course.files import write_whole
 from autograder.course.folder import RESTORE, Course
 from autograder.course.release import earlier_wordings
-from autograder.downloads.collect import collect
-from autograder.downloads.files import DamagedFile
-from autograder.downloads.records import FileOutcome, Intake, Sender, Submission, is_superseded
+from autograder.downloads.attempts import Attempt, File
+from autograder.downloads.choosing import Decision
+from autograder.downloads.collect import Download, FileReader, collect
+from autograder.downloads.records import Entry, FileOutcome
+from autograder.downloads.repeats import Repeats
 from autograder.errors import UserError
+from autograder.gradebook.attempts import (
+    read_attempts,
+    read_decisions,
+    reconcile,
+    save_attempts,
+    save_decisions,
+)
 from autograder.gradebook.database import transaction
-from autograder.gradebook.identity import joined_to
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.notebook import EXCHANGE_FILES
-from autograder.gradebook.work import Attempt, Work
+from autograder.gradebook.work import Work
+from autograder.grading.fates import fates
+from autograder.grading.submitted import Submitted
+from autograder.people.directory import Finder
 from autograder.repair.template import Template
 
 _OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "release", "source")
@@ -26,7 +36,7 @@ _OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "
 
 @dataclass
 class Arrived:
-    """`replaced` and `older` list the students who resubmitted, and those whose later work still counts."""
+    """`replaced` and `older` have the keys of the works that were resubmitted, and of those that stay as they were."""
 
     files: list[FileOutcome] = field(default_factory=list)
     replaced: list[str] = field(default_factory=list)
@@ -35,11 +45,15 @@ class Arrived:
 
 
 class Arrivals:
-    def __init__(self, course: Course, ledger: Ledger) -> None:
+    def __init__(self, course: Course, ledger: Ledger, preview: bool = False) -> None:
         self.course, self.ledger, self.exercise_id = course, ledger, ledger.exercise_id
-        records = joined_to(course.roster, ledger.works())
-        self.attempts = {student: record.attempt for student, record in records.items()}
+        self.directory = reconcile(course, ledger)
+        self.attempts = read_attempts(ledger)
         self.arrived = Arrived()
+        self._preview = preview
+        self._readers: dict[str, Callable[[], bytes]] = {}
+        self._remembered: dict[str, bytes] = {}
+        self._submitted = Submitted(course, self.exercise_id)
 
     @cached_property
     def template(self) -> Template:
@@ -51,6 +65,14 @@ class Arrivals:
                 f"{path} is missing or damaged.", f"Write it again with: clinreg release {self.exercise_id}"
             ) from None
 
+    def read(self, path: Path) -> Download:
+        """Puts nothing on record."""
+        limits, roster = self.course.settings.download_limits, Finder(self.directory).listed
+        download = collect(path, self.exercise_id, self.template, roster, limits)
+        self._readers |= download.readers
+        self._remembered |= download.remembered
+        return replace(download, attempts=tuple(map(self._unless_for_other_sitting, download.attempts)))
+
     def take_download(self, path: Path) -> None:
         place, root = path.resolve(), self.course.root
         if root.is_relative_to(place) or place in (root / name for name in _OWN_FOLDERS):
@@ -58,55 +80,63 @@ class Arrivals:
                 f"{place} holds the course's own files, not a download.",
                 "Give the platform's zip, or a folder with nothing but submissions in it.",
             )
-        known = {(a.sender.platform, a.sender.platform_id): a.student_id for a in self.attempts.values()}
-        intake = self._collect(path, known)
-        self._refuse_if_misplaced(path, intake)
-        self.arrived.files += intake.files
-        by_listed_id = {a.listed_id(self.course.roster): a for a in self.attempts.values()}
-        attempts = []
-        for submission in (*intake.submissions, *intake.held):
-            old = self.attempts.get(submission.student_id) or by_listed_id.get(submission.roster_id)
-            attempts.append(self._settle(old, self._keep(submission, old)))
-        self.save(attempts)
+        download = self.read(path)
+        self._refuse_if_misplaced(path, download)
+        self.arrived.files += download.passed_over
+        self.take(download.attempts)
 
     def take_submitted(self, only: str | None = None) -> None:
         """Takes what `nbgrader collect`, or a person, has put in submitted/ since we last looked."""
-        folders = sorted(path.parent for path in self.course.submitted.glob(f"*/{self.exercise_id}"))
-        if only is not None and not self._has_news(self.course.submitted / only):
-            return
-        news = {folder.name for folder in folders if self._has_news(folder)}
-        if not news:
-            return
-        # To nbgrader, the folder's name is the student's id.
-        intake = self._collect(self.course.submitted, {("nbgrader", f.name): f.name for f in folders})
-        self.arrived.files += [outcome for outcome in intake.files if outcome.student_id in news]
-        attempts = []
-        for submission in (*intake.submissions, *intake.held):
-            if submission.student_id in news:
-                old = self.attempts.get(submission.student_id)
-                attempts.append(self._settle_submitted(old, self._keep(submission, old)))
-        self.save(attempts)
+        works = self.ledger.works(with_outcomes=False)
+        if news := self._submitted.with_news(self.attempts, works, only):
+            self._inspect_format_1_files()
+            found = [a for a in self.read(self.course.submitted).attempts if a.upload.name in news]
+            sent, mended, decisions = self._submitted.sort_out(found, self.attempts, works)
+            self.record(mended, decisions)
+            self.take(sent)
 
-    def take_replacement(self, student_id: str, path: Path) -> Attempt:
-        intake = self._collect(path, {("flat", student_id): student_id}, student_id)
-        (submission,) = (*intake.submissions, *intake.held)
-        if submission.notebook is None:
-            raise UserError(submission.held, "Nothing was changed.")
-        old = self.attempts.get(student_id)
-        return _in_place_of(old, self._keep(submission, old))
+    def take(self, arriving: Sequence[Attempt]) -> None:
+        """Records the attempts of one download, each only once however often it comes."""
+        if not arriving:
+            return
+        self._inspect_format_1_files()
+        before = self.ledger.works(with_outcomes=False)
+        repeats, finder = Repeats(self.attempts.values()), Finder(self.directory)
+        placed = [repeats.place(self._unless_id_passed_on(attempt, repeats, finder)) for attempt in arriving]
+        works = self.record(placed)
+        numbered = [(attempt.number, found.files) for attempt, found in zip(placed, arriving, strict=True)]
+        decided = {number for decision in read_decisions(self.ledger) for number in decision.seen}
+        files, replaced, older = fates(numbered, self.attempts, before, works, decided)
+        self.arrived.files += files
+        self.arrived.replaced += replaced
+        self.arrived.older += older
+
+    def record(self, attempts: Sequence[Attempt], decisions: Iterable[Decision] = ()) -> dict[str, Work]:
+        """Stores numbered attempts and decisions, and gives the works that follow from them."""
+        with transaction(self.ledger.connection):
+            save_attempts(self.ledger, (a for a in attempts if a != self.attempts.get(a.number)))
+            save_decisions(self.ledger, decisions)
+            self.directory = reconcile(self.course, self.ledger, has_news=True)
+            self.attempts = read_attempts(self.ledger)
+            # The files are on disk before the gradebook says so.
+            for attempt in attempts:
+                self._keep(self.attempts[attempt.number])
+        return self.ledger.works(with_outcomes=False)
 
     def list_files(self) -> None:
-        if files := self.arrived.files:
+        if files := sorted(self.arrived.files, key=lambda file: file.path):
             path = self.course.records(self.exercise_id) / "last-download.txt"
             lines = (" ".join(f"{file.fate}: {file.path} {file.reason}".split()) for file in files)
             write_whole(path, "".join(f"{line}\n" for line in lines).encode(errors="replace"))
             self.arrived.file_list = path.relative_to(self.course.root)
 
     def original(self, work: Work) -> bytes:
-        attempt = work.attempt
-        path = self.course.original(self.exercise_id, attempt.student_id, attempt.digest, attempt.file_name)
+        """Forked workers call this, so it must use neither the gradebook nor a zip that is open."""
+        if work.digest in self._remembered:
+            return self._remembered[work.digest]
+        path = self.course.original(self.exercise_id, work.folder, work.digest, work.file_name)
         content = path.read_bytes() if path.is_file() else b""
-        if _digest(content) != attempt.digest:
+        if hashlib.sha256(content).hexdigest() != work.digest:
             raise UserError(
                 f"{path}, a submission as it was handed in, is missing or has been changed.",
                 f"{RESTORE} Or grade the download that held it again.",
@@ -114,135 +144,71 @@ class Arrivals:
         return content
 
     def copy_to_submitted(self, work: Work, content: bytes) -> None:
-        """Gives nbgrader's own commands the same work to see, replacing only a file kept in originals/."""
-        attempt = work.attempt
-        target = self.course.submitted_notebook(self.exercise_id, attempt.student_id)
-        if attempt.digest in _digests(target.parent):
-            return
-        if target.exists() and _digest(target.read_bytes()) not in attempt.seen:
-            return
-        moment = in_utc(attempt.sender.submitted_at, self.course.settings.time_zone)
-        if moment:
-            write_whole(target.with_name("timestamp.txt"), moment.strftime("%Y-%m-%d %H:%M:%S.%f UTC"))
-        else:
-            target.with_name("timestamp.txt").unlink(missing_ok=True)
-        write_whole(target, content)
+        self._submitted.put(work, content, self.attempts)
 
-    def _collect(self, path: Path, known: dict, student: str = "") -> Intake:
-        limits, roster = self.course.settings.download_limits, self.course.roster
-        return collect(
-            path, self.exercise_id, self.template, roster, known=known, student=student, limits=limits
-        )
+    def path_of(self, attempt: Attempt, file: File) -> Path:
+        return self.course.original(self.exercise_id, attempt.folder, file.digest, file.name)
 
-    def _refuse_if_misplaced(self, path: Path, intake: Intake) -> None:
-        """Next week's download would pass for a resubmission by the whole class, and outrank the right one."""
-        strays, senders = intake.other_exercise, len(intake.submissions) + len(intake.held)
-        if len(strays) > max(2, senders / 2):
+    def _keep(self, attempt: Attempt) -> None:
+        for file in attempt.files:
+            is_needed = not self._preview or (file.found.is_readable and file.digest not in self._remembered)
+            if is_needed and file.digest in self._readers:
+                path, content = self.path_of(attempt, file), self._readers[file.digest]()
+                if not (path.is_file() and path.read_bytes() == content):
+                    write_whole(path, content)
+
+    def _refuse_if_misplaced(self, path: Path, download: Download) -> None:
+        """Next week's download would pass for a failed resubmission by the whole class."""
+        senders = {attempt.upload.sender.key for attempt in download.attempts}
+        files = [(attempt.upload.sender.key, file) for attempt in download.attempts for file in attempt.files]
+        with_work = {sender for sender, file in files if not file.found.problem}
+        strays = {
+            sender: file for sender, file in files if file.found.is_other_exercise and sender not in with_work
+        }
+        if len(strays) > max(2, len(senders) / 2):
             raise UserError(
                 f"{path} does not seem to be the download for {self.exercise_id}: {len(strays)} of "
-                f"{senders} students sent other work. For example, {strays[0]!r}",
+                f"{len(senders)} students sent other work. For example, {next(iter(strays.values())).complaint!r}",
                 "Nothing was taken from it. Check the exercise's id and the path. "
                 f"To grade one student's file even so: clinreg accept {self.exercise_id} STUDENT FILE",
             )
 
-    def _has_news(self, folder: Path) -> bool:
-        attempt, present = self.attempts.get(folder.name), _digests(folder / self.exercise_id)
-        if attempt is None or not present:
-            return bool(present)
-        went_back = attempt.sender.platform == "nbgrader" and attempt.digest not in present
-        return went_back or not present <= set(attempt.seen)
+    def _unless_for_other_sitting(self, attempt: Attempt) -> Attempt:
+        """An exercise and its resit have the same questions, so only the notebook's own word tells them apart."""
 
-    def _keep(self, submission: Submission, old: Attempt | None) -> Attempt:
-        """Stores every file of a submission, and describes it as an attempt."""
-        student_id = old.student_id if old else submission.student_id
-        digests = []
-        for entry in submission.files:
-            if entry.refusal or entry.name in EXCHANGE_FILES:
-                continue
-            try:
-                content = entry.read()
-            except DamagedFile:
-                continue
-            digests.append(_digest(content))
-            path = self.course.original(self.exercise_id, student_id, digests[-1], entry.name)
-            if not (path.is_file() and path.read_bytes() == content):
-                write_whole(path, content)
-        if submission.notebook is None:
-            digests.append(digest_of(digests, [(entry.name, entry.size) for entry in submission.files]))
-        return Attempt(
-            student_id,
-            submission.name,
-            submission.sender,
-            digest=submission.digest if submission.notebook else digests[-1],
-            file_name=submission.notebook.name if submission.notebook else "",
-            roster_id=submission.roster_id,
-            seen=tuple(dict.fromkeys([*(old.seen if old else ()), *digests])),
-            notes=submission.notes,
-            held=submission.held,
-        )
-
-    def _settle(self, old: Attempt | None, new: Attempt) -> Attempt:
-        """Which attempt counts, when a student already has one."""
-        if old is None:
-            return new
-        if new.digest == old.digest:
-            # Handing in the same file again does not make it late, or undo a decision about it.
-            is_better_source = old.sender.platform in ("flat", "folders") or (
-                old.sender.platform == new.sender.platform and self._is_earlier(new.sender, old.sender)
+        def checked(file: File) -> File:
+            if file.found.exercise_id not in self.course.settings.other_sittings(self.exercise_id):
+                return file
+            problem = f"is the notebook for {file.found.exercise_id}, which has other data"
+            next_step = f"Ask the student for their {self.exercise_id} notebook."
+            return replace(
+                file, found=replace(file.found, problem=problem, next_step=next_step, is_other_exercise=True)
             )
-            kept = replace(old, seen=new.seen, roster_id=new.roster_id or old.roster_id)
-            kept = replace(kept, sender=new.sender) if is_better_source else kept
-            return kept if old.chosen else replace(kept, notes=new.notes, held=new.held)
-        is_later = self._is_earlier(old.sender, new.sender)
-        if self._is_earlier(new.sender, old.sender) or (new.digest in old.seen and not is_later):
-            if not old.chosen:
-                self.arrived.older.append(old.listed_id(self.course.roster))
-            return replace(old, seen=new.seen)
-        self.arrived.replaced.append(new.listed_id(self.course.roster))
-        return new
 
-    def _settle_submitted(self, old: Attempt | None, new: Attempt) -> Attempt:
-        """The copy of a platform's file in submitted/ is ours. If it has changed, the instructor mended it."""
-        if old is None or old.sender.platform == "nbgrader" or self._is_earlier(old.sender, new.sender):
-            return self._settle(old, new)
-        if new.digest in old.seen:
-            return replace(old, seen=new.seen)
-        came_by_exchange = new.sender.submitted_at and not old.sender.submitted_at
-        is_mended = not (came_by_exchange or self._is_earlier(new.sender, old.sender))
-        return _in_place_of(old, new) if is_mended else self._settle(old, new)
+        return replace(attempt, files=tuple(map(checked, attempt.files)))
 
-    def _is_earlier(self, one: Sender, other: Sender) -> bool:
-        first, second = (in_utc(s.submitted_at, self.course.settings.time_zone) for s in (one, other))
-        return first < second if first and second else is_superseded(one, other)
+    def _unless_id_passed_on(self, attempt: Attempt, repeats: Repeats, finder: Finder) -> Attempt:
+        """New work under an id that the roster has given to someone else since this exercise last saw it."""
+        sender = attempt.upload.sender
+        link = self.directory.links.get(sender.key)
+        if not (link and sender.label and link.person and finder.formerly(sender.label)):
+            return attempt
+        holder = finder.listed.find(sender.label)
+        if holder is None or holder.key == link.person or repeats.has(attempt):
+            return attempt
+        again = replace(sender, account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
+        return replace(attempt, upload=replace(attempt.upload, sender=again))
 
-    def save(self, attempts: list[Attempt]) -> None:
-        with transaction(self.ledger.connection):
-            for attempt in attempts:
-                if attempt != self.attempts.get(attempt.student_id):
-                    self.ledger.save_attempt(attempt)
-                    self.attempts[attempt.student_id] = attempt
-
-
-def _in_place_of(old: Attempt | None, new: Attempt) -> Attempt:
-    """The instructor's choice of file. The time and the platform's ids stay those on record."""
-    new = replace(new, chosen=True, notes=(f"Graded {new.file_name}, which the instructor supplied.",))
-    if old is None:
-        return new
-    return replace(
-        new, sender=old.sender, name=old.name or new.name, roster_id=old.roster_id or new.roster_id
-    )
-
-
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
-
-
-def _digests(folder: Path) -> set[str]:
-    """Of the student's files in one of nbgrader's submission folders."""
-    digests = set()
-    for path in folder.rglob("[!.]*"):
-        hidden = any(part.startswith((".", "__")) for part in path.relative_to(folder).parts)
-        if not hidden and path.name not in EXCHANGE_FILES and path.is_file():
-            with path.open("rb") as file:
-                digests.add(hashlib.file_digest(file, "sha256").hexdigest())
-    return digests
+    def _inspect_format_1_files(self) -> None:
+        """Format 1 did not record what work a file held, which tells a repeat from a resubmission."""
+        reader = FileReader(self.template, self.course.settings.download_limits)
+        inspected = []
+        for attempt in self.attempts.values():
+            (file, *_), path = attempt.files, self.path_of(attempt, attempt.files[0])
+            if attempt.format_1 and file.found.is_readable and not file.found.work and path.is_file():
+                found = reader.file(Entry(file.path, path.stat().st_size, path.read_bytes)).found
+                inspected.append(
+                    replace(attempt, files=(replace(file, found=replace(file.found, work=found.work)),))
+                )
+        if inspected:
+            self.record(inspected)

@@ -1,4 +1,4 @@
-"""The instructor's word on one student's submission."""
+"""The instructor's word on a student's work, and on who a sender is."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -6,12 +6,19 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.course.release import read_release
+from autograder.downloads.attempts import Attempt
+from autograder.downloads.choosing import Decision, choose
+from autograder.downloads.records import Upload, in_utc
 from autograder.errors import UserError
+from autograder.gradebook.attempts import read_decisions
+from autograder.gradebook.database import transaction
+from autograder.gradebook.people import save_directory
 from autograder.gradebook.results import StudentResult
-from autograder.gradebook.work import Attempt
+from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
-from autograder.people.ids import id_key, safe_id
+from autograder.people.directory import Finder, Link, Sighting
+from autograder.people.sender import LABELLED, Sender
 
 
 @dataclass(frozen=True)
@@ -28,11 +35,21 @@ class Copy:
 def copies(course: Course, exercise_id: str, student: str) -> list[Copy]:
     """Every file that a student, or their group, has handed in. Its content is the student's own."""
     with open_exercise(course, exercise_id) as arrivals:
-        attempt = _require(arrivals, student)
-    folder = course.root / "originals" / exercise_id / attempt.student_id
-    return [
-        Copy(path, path.name[17:], path.name[:16] == attempt.digest[:16]) for path in sorted(folder.iterdir())
-    ]
+        work = _require(arrivals, student)
+        found: dict[str, Copy] = {}
+        for attempt in (arrivals.attempts[number] for number in work.attempts):
+            when = in_utc(attempt.upload.submitted_at, course.settings.time_zone)
+            for file in attempt.files:
+                path, counts = arrivals.path_of(attempt, file), file.digest == work.digest
+                if file.digest and path.is_file():
+                    found.setdefault(
+                        file.digest[:16], Copy(path, file.name, counts, when, file.found.problem)
+                    )
+            folder = arrivals.path_of(attempt, attempt.files[0]).parent
+            for path in sorted(folder.glob("[!.]*-*")) if attempt.format_1 else ():
+                digest, _, name = path.name.partition("-")
+                found.setdefault(digest, Copy(path, name, False))
+    return list(found.values())
 
 
 def accept(
@@ -51,56 +68,102 @@ def accept(
     if data_id and read_release(course, exercise_id).salt is None:
         raise UserError(f"Everyone has the same data for {exercise_id}.", "Leave out --id.")
     with runner_on_demand(course, sandbox) as runner, open_exercise(course, exercise_id) as arrivals:
-        if file is not None:
-            arrivals.take_submitted()
-            old = _find(arrivals, student)
-            attempt = arrivals.take_replacement(old.student_id if old else _newcomer(course, student), file)
-            attempt = replace(attempt, data_id=data_id)
+        work = _find(arrivals, student)
+        arrivals.take_submitted(only=work.key if work else student)
+        if file is None:
+            arrivals.record([], [_as_it_is(arrivals, student, data_id)])
         else:
-            attempt = _require(arrivals, student)
-            if not attempt.file_name:
-                raise UserError(
-                    f"{student} has no notebook that can be graded. {attempt.held}",
-                    f"When you have one: clinreg accept {exercise_id} {student} FILE",
-                )
-            # Marks on other data, or of work that was dismissed, are new and may raise new doubts.
-            accepted = not (data_id or attempt.dismissed)
-            attempt = replace(attempt, accepted=accepted, chosen=True, dismissed=False)
-            if data_id:
-                attempt = replace(attempt, data_id=data_id, held="")
-        arrivals.save([attempt])
-        return grade_one(arrivals, runner, attempt.student_id)
+            attempts, decision = _in_its_place(arrivals, student, file)
+            arrivals.record(attempts, [replace(decision, data_id=data_id)])
+        return grade_one(arrivals, runner, _require(arrivals, student).key)
 
 
 def dismiss(course: Course, exercise_id: str, student: str) -> None:
-    """Leaves a submission out of every result. Its files and marks are kept, and `accept` brings it back."""
+    """Leaves work out of every result. Its files and marks are kept, and `accept` brings it back."""
     with open_exercise(course, exercise_id) as arrivals:
-        arrivals.save([replace(_require(arrivals, student), dismissed=True)])
+        work = _require(arrivals, student)
+        arrivals.record([], [replace(_standing(arrivals, work), dismissed=True)])
 
 
-def _find(arrivals: Arrivals, student: str) -> Attempt | None:
-    roster = arrivals.course.roster
-    enrolled = roster.find(student) if roster else None
-    attempts = sorted(
-        arrivals.attempts.values(), key=lambda attempt: (attempt.dismissed, attempt.student_id != student)
+def _as_it_is(arrivals: Arrivals, student: str, data_id: str) -> Decision:
+    work = _require(arrivals, student)
+    if not work.file_name:
+        raise UserError(
+            f"{student} has no notebook that can be graded. {work.held}",
+            f"When you have one: clinreg accept {arrivals.exercise_id} {student} FILE",
+        )
+    # Marks on other data, or of work that was dismissed, are new and may raise new doubts.
+    if work.dismissed and not data_id:
+        return replace(_standing(arrivals, work), dismissed=False)
+    return Decision(
+        work.attempts, work.attempt, work.digest, accepted=not data_id, data_id=data_id or work.data_id
     )
-    by_record = [attempt for attempt in attempts if id_key(attempt.student_id) == id_key(student)]
-    by_roster = [attempt for attempt in attempts if enrolled and attempt.enrolment(roster) == enrolled]
-    return next(iter(by_record + by_roster), None)
 
 
-def _require(arrivals: Arrivals, student: str) -> Attempt:
-    if attempt := _find(arrivals, student):
-        return attempt
+def _standing(arrivals: Arrivals, work: Work) -> Decision:
+    """The decision that made this file count, if there is one, now on all the work's attempts."""
+    mine = [d for d in read_decisions(arrivals.ledger) if d.attempt in work.attempts]
+    stands = mine and (work.accepted or work.data_id or mine[-1].digest == work.digest)
+    return replace(mine[-1], seen=work.attempts) if stands else Decision(work.attempts)
+
+
+def _in_its_place(arrivals: Arrivals, student: str, path: Path) -> tuple[list[Attempt], Decision]:
+    """The instructor's choice of file. The time and the platform's ids stay those on record."""
+    found = arrivals.read(path).attempts
+    senders = {a.upload.sender.key for a in found if a.upload.sender.platform not in LABELLED}
+    if len(senders) > 1:
+        raise UserError(
+            f"{path} holds the work of {len(senders)} students.",
+            f"Nothing was changed. Give only the file that is {student}'s.",
+        )
+    choice = choose([replace(a, number=n) for n, a in enumerate(found)], [], arrivals.exercise_id)
+    file = choice.file
+    if not file.found.is_readable or (choice.held and not file.found.problem):
+        raise UserError(
+            choice.held.partition(" Ask the student which")[0], "Nothing was changed. Give one notebook."
+        )
+    work, number = _find(arrivals, student), max(arrivals.attempts, default=0) + 1
+    if work is None:
+        arrival = max((attempt.arrival for attempt in arrivals.attempts.values()), default=0) + 1
+        first = Attempt(Upload(_newcomer(arrivals, student), file.name), (file,), number, arrival)
+        return [first], Decision((number,), number, file.digest)
+    for attempt in (arrivals.attempts[known] for known in work.attempts):
+        if any(file.digest == known.digest for known in attempt.files):
+            return [attempt], Decision(work.attempts, attempt.number, file.digest)
+    supplied = Attempt(work.upload, (replace(file, upload_name=""),), number, supplied=True)
+    return [supplied], Decision((*work.attempts, number), number, file.digest)
+
+
+def _find(arrivals: Arrivals, student: str) -> Work | None:
+    """By a person's id. A work's key is tried only after that, since a renumbered roster may have reused it."""
+    works = arrivals.ledger.works(with_outcomes=False)
+    if person := Finder(arrivals.directory).find(student):
+        return next((work for work in works.values() if person.key in work.members), None)
+    named = (work for work in works.values() if work.members and student in (work.key, work.group))
+    return next(named, None)
+
+
+def _require(arrivals: Arrivals, student: str) -> Work:
+    if work := _find(arrivals, student):
+        return work
     raise UserError(
         f"{student} has no submission on record for {arrivals.exercise_id}.",
         f"Use the id shown by: clinreg grade {arrivals.exercise_id}",
     )
 
 
-def _newcomer(course: Course, student: str) -> str:
-    if course.roster is None:
-        return safe_id(student)
-    if enrolled := course.roster.find(student):
-        return enrolled.id
-    raise UserError(f"{student} is not on the roster.", "Check the id, or add the student to the roster.")
+def _newcomer(arrivals: Arrivals, student: str) -> Sender:
+    """The sender of a file that the instructor gives for someone who has handed nothing in."""
+    directory, exercise_id = arrivals.directory, arrivals.exercise_id
+    person = Finder(directory).find(student)
+    if person is None:
+        if arrivals.course.settings.roster:
+            raise UserError(
+                f"{student} is not on the roster.", "Check the id, or add the student to the roster."
+            )
+        return Sender("flat", student).within(exercise_id)
+    sender = Sender("flat", f"{person.id}~{person.key}", number=person.id).within(exercise_id)
+    directory.links[sender.key] = Link(sender, {exercise_id: Sighting()}, person.key, "instructor")
+    with transaction(arrivals.ledger.connection):
+        save_directory(arrivals.ledger.connection, directory)
+    return sender

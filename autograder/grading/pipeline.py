@@ -118,6 +118,10 @@ def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentR
     else:
         _bring_up_to_date(arrivals, runner)
     results = publish(course, arrivals.ledger)
+    if key not in results.works:
+        raise UserError(
+            f"{key} is excused, and gets no mark.", "To give one, remove them from `excused` in course.toml."
+        )
     return results.works[key], results.total_max
 
 
@@ -125,7 +129,7 @@ def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentR
 def open_exercise(course: Course, exercise_id: str, preview: bool = False) -> Iterator[Arrivals]:
     read_release(course, exercise_id)
     with course.locked(), connect(course, scratch_copy=preview) as connection:
-        yield Arrivals(course, Ledger(connection, exercise_id))
+        yield Arrivals(course, Ledger(connection, exercise_id), preview)
 
 
 def _rules_have_changed(arrivals: Arrivals) -> bool:

@@ -150,6 +150,9 @@ def _freeze(course: Course, exercise_id: str) -> "Exercise":
     target = course.exercises / exercise_id
     if not (exercise_id in own or (target / "key.py").is_file()):
         shipped = shipped_exercises()
+        if first := course.settings.of(exercise_id).resit_of:
+            course.require_released(first)
+            shipped = {exercise_id: own[first]}
         if exercise_id not in shipped:
             choices = sorted({*own, *shipped})
             raise UserError(f"There is no exercise {exercise_id}.", did_you_mean(exercise_id, choices))

@@ -35,7 +35,13 @@ def standing(student: StudentResult, total_max: float) -> str:
 def _overview(report: Report) -> Iterator[str]:
     results = report.results
     counts: Counter[str] = Counter(student.status for student in results.students)
-    words = {"graded": "graded", "needs_marking": "to mark by hand", "held": "held", "missing": "missing"}
+    words = {
+        "graded": "graded",
+        "needs_marking": "to mark by hand",
+        "held": "held",
+        "missing": "missing",
+        "excused": "excused",
+    }
     tally = ", ".join(f"{counts[status]} {text}" for status, text in words.items() if counts[status])
     yield f"{results.exercise_id}: {tally or 'no submissions'}."
     scores = [student.auto_score for student in results.students if student.auto_score is not None]
@@ -43,7 +49,7 @@ def _overview(report: Report) -> Iterator[str]:
         mean, least, most = sum(scores) / len(scores), min(scores), max(scores)
         yield f"Automatic marks: mean {mean:.1f} of {results.auto_max:g}, from {least:g} to {most:g}."
     if report.judged:
-        unchanged = len(results.works) - report.judged
+        unchanged = max(0, len(results.works) - report.judged)
         others = report.judged - report.read - report.run
         yield (
             f"Read from saved outputs: {report.read}. Notebooks run: {report.run}. "
@@ -71,8 +77,8 @@ def _changes(report: Report, preview: bool) -> Iterator[str]:
     lines = []
     for student in report.results.students:
         old = before.get(student.student_id)
-        if old is None or old.status == "missing":
-            if preview and student.status != "missing":
+        if old is None or old.status in ("missing", "excused"):
+            if preview and student.work_key:
                 lines.append(f"  {_who(student)}: new, {_state(student, new_max)}")
             continue
         scores = [{name: mark.score for name, mark in side.marks.items()} for side in (old, student)]
@@ -116,8 +122,12 @@ def _held(report: Report) -> Iterator[str]:
     if not by_cause:
         return
     yield "Held, with no mark until you decide:"
-    for cause, students in by_cause.items():
+    for cause, students in list(by_cause.items())[:_MOST_NAMES]:
         yield f"  {_names([_who(student) for student in students])}: {cause}"
+    if len(by_cause) > _MOST_NAMES:
+        yield f"  and others. The notes of `clinreg export {exercise_id} --out marks.csv` give every reason."
+    if any(student.person and student.person.doubt for held in by_cause.values() for student in held):
+        yield "To see every sender who is in doubt, and the ways to settle them: clinreg who"
     example = shlex.quote(next(iter(by_cause.values()))[0].student_id)
     yield f"Their files are in originals/{exercise_id}/. For each student, one of these:"
     yield f"  clinreg accept {exercise_id} {example}        lets the work count as it is"
@@ -127,6 +137,11 @@ def _held(report: Report) -> Iterator[str]:
 
 def _others(report: Report) -> Iterator[str]:
     students = report.results.students
+
+    def members(keys: list[str]) -> list[str]:
+        wanted = set(keys)
+        return [student.student_id for student in students if student.work_key in wanted]
+
     groups = {
         "Missing": [_who(s) for s in students if s.status == "missing"],
         "Late": [_who(s) + (f" (-{s.penalty:g})" if s.penalty else "") for s in students if s.late],
@@ -136,8 +151,10 @@ def _others(report: Report) -> Iterator[str]:
         "Typed an id that is not their own, and were marked on its data": [
             f"{_who(s)} as {s.typed_id}" for s in students if s.mistyped_id
         ],
-        "Resubmitted": report.arrived.replaced,
-        "Older than the work on record, which still counts unless you accept this file": report.arrived.older,
+        "Resubmitted": members(report.arrived.replaced),
+        "Older than the work on record, which still counts unless you accept this file": members(
+            report.arrived.older
+        ),
     }
     yield from (f"{title} ({len(names)}): {_names(names)}" for title, names in groups.items() if names)
     yield from (f"Warning: {warning}" for warning in report.warnings)

@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from autograder.errors import UserError
 from autograder.people.columns import Student, StudentColumns, header_score
-from autograder.people.ids import id_key, name_keys
+from autograder.people.ids import id_key, loosely, name_keys
 from autograder.tables import Row, Table, read_table
 
 Listed = TypeVar("Listed", bound=Student)
@@ -16,7 +16,7 @@ Listed = TypeVar("Listed", bound=Student)
 _KEYS: dict[str, Callable[[Student], Iterable[str]]] = {
     "id": lambda student: [id_key(student.id)],
     "alias": lambda student: map(id_key, (student.id, *student.aliases)),
-    "loose": lambda student: (_loosely(id_key(alias)) for alias in (student.id, *student.aliases)),
+    "loose": lambda student: (loosely(id_key(alias)) for alias in (student.id, *student.aliases)),
     "canvas": lambda student: [student.canvas_id],
     "moodle": lambda student: [student.moodle_id],
     "name": lambda student: (key for name in student.names for key in name_keys(name)),
@@ -30,13 +30,13 @@ class Roster(Generic[Listed]):
         self.students = tuple(students)
         self._indexes: dict[str, dict[str, list[Listed]]] = {}
 
-    def find(self, text: str, loosely: bool = True) -> Listed | None:
+    def find(self, text: str, loose: bool = True) -> Listed | None:
         """The one student whose id, login or email this is."""
         key = id_key(text)
         matches = self._all("id", key) or self._all("alias", key)
         # Two addresses at different domains may be two people's.
-        if not matches and loosely and "@" not in key:
-            matches = self._all("loose", _loosely(key))
+        if not matches and loose and "@" not in key:
+            matches = self._all("loose", loosely(key))
         return matches[0] if len(matches) == 1 else None
 
     def on_platform(self, platform: str, account: str) -> Listed | None:
@@ -53,11 +53,6 @@ class Roster(Generic[Listed]):
                 for found in set(_KEYS[kind](student)) - {""}:
                     index[found].append(student)
         return self._indexes[kind].get(key, [])
-
-
-def _loosely(key: str) -> str:
-    """Forgives what gets left off: an email's domain, and the leading zeros that a spreadsheet drops."""
-    return key.partition("@")[0].lstrip("0")
 
 
 def read_roster(path: Path) -> Roster[Student]:

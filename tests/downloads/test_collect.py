@@ -1,22 +1,23 @@
 import io
 import re
 import tracemalloc
+from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.downloads.collect import collect
-from autograder.downloads.records import Sender, is_superseded
+from autograder.downloads import collect as collecting
+from autograder.downloads.choosing import choose
+from autograder.downloads.layouts import read_timestamp
 from autograder.errors import UserError
 from autograder.exercise.loading import shipped_exercises
 from autograder.limits import IntakeLimits
 from autograder.notebooks.practice import practice_notebook
-from autograder.people.columns import Student
 from autograder.people.ids import safe_id
-from autograder.people.roster import Roster
 from tests.downloads.notebooks import (
     Notebook,
     assignment,
@@ -32,12 +33,33 @@ REVISED = bytes(worked("S1").append("task-1", "print(slope)"))
 NINE = datetime(2026, 12, 1, 21, 0)
 
 
+def collect(path, exercise_id, released, **options):
+    """The download, with the file that would count for each of its senders."""
+    download = collecting.collect(path, exercise_id, released, **options)
+    attempts = defaultdict(list)
+    for number, attempt in enumerate(download.attempts):
+        attempts[attempt.upload.sender.key].append(replace(attempt, number=number))
+    choices = sorted((choose(theirs, [], exercise_id) for theirs in attempts.values()), key=own_id)
+    return SimpleNamespace(
+        platform=download.platform,
+        submissions=[choice for choice in choices if not (choice.held or choice.attempt.is_nameless)],
+        held=[choice for choice in choices if choice.held or choice.attempt.is_nameless],
+        paths=[file.path for a in download.attempts for file in a.files]
+        + [f.path for f in download.passed_over],
+        read=lambda choice: download.readers[choice.file.digest](),
+    )
+
+
+def own_id(choice):
+    return choice.upload.sender.own_id
+
+
 @pytest.fixture
 def take(tmp_path):
-    def collect_zip(files, roster=None, **options):
-        intake = collect(write_zip(tmp_path / "download.zip", files), "ex3_1", template(), roster, **options)
-        assert all(any(o.path.startswith(name) for o in intake.files) for name in files)
-        return intake
+    def collect_zip(files, **options):
+        found = collect(write_zip(tmp_path / "download.zip", files), "ex3_1", template(), **options)
+        assert all(any(path.startswith(name) for path in found.paths) for name in files)
+        return found
 
     return collect_zip
 
@@ -47,7 +69,7 @@ def zipped(files):
 
 
 def ids(submissions):
-    return [submission.student_id for submission in submissions]
+    return list(map(own_id, submissions))
 
 
 @pytest.mark.parametrize(
@@ -68,7 +90,7 @@ def ids(submissions):
             "Ana Rivera_5501_assignsubmission_file/ex3_1.ipynb",
             "moodle",
             "Ana_Rivera",
-            {"platform_id": "5501"},
+            {"account": "5501"},
         ),
         ("Ana O'Neil_5501_assignsubmission_file_/a/b.ipynb", "moodle", "Ana_ONeil", {"name": "Ana O'Neil"}),
         ("सीता देवी_5501_assignsubmission_file_ex3_1.ipynb", "moodle", "सीता_देवी", {}),
@@ -104,6 +126,12 @@ def ids(submissions):
             {"submitted_at": NINE},
         ),
         ("70311-88420 - A - 01.12.2026 2100 - ex3_1.ipynb", "brightspace", "70311", {"submitted_at": None}),
+        (
+            "123456-78901 - N0123456 - Ana Rivera- Dec 1, 2026 900 PM - a.ipynb",
+            "brightspace",
+            "N0123456",
+            {"name": "Ana Rivera"},
+        ),
         ("007/ex3_1 (1).ipynb", "folders", "007", {}),
         ("007/work/ex3_1.ipynb.json", "folders", "007", {}),
         ("submissions/007/ex3_1.ipynb", "folders", "007", {}),
@@ -115,11 +143,11 @@ def ids(submissions):
     ],
 )
 def test_names(take, name, platform, student_id, facts):
-    intake = take({name: ANA})
-    (submission,) = intake.submissions
-    assert (intake.platform, submission.student_id) == (platform, student_id)
-    assert {fact: getattr(submission.sender, fact) for fact in facts} == facts
-    assert submission.notebook.read() == ANA
+    found = take({name: ANA})
+    (submission,) = found.submissions
+    assert (found.platform, own_id(submission)) == (platform, student_id)
+    assert facts.items() <= (vars(submission.upload) | vars(submission.upload.sender)).items()
+    assert found.read(submission) == ANA
 
 
 def test_blackboard_user_names_with_underscores(take):
@@ -127,7 +155,7 @@ def test_blackboard_user_names_with_underscores(take):
     assert ids(take(files).submissions) == ["a_rivera", "bokafor"]
     stem = "Set_3_a_rivera_attempt_2026-12-01-21-00-05"
     (only,) = take({f"{stem}_x.ipynb": ANA, f"{stem}.txt": b"Name: Ana Rivera (a_rivera)\r\n"}).submissions
-    assert (only.student_id, only.name) == ("a_rivera", "Ana Rivera")
+    assert (own_id(only), only.upload.sender.name) == ("a_rivera", "Ana Rivera")
 
 
 def test_nbgraders_folder_gives_times_and_leaves_other_assignments_alone(tmp_path):
@@ -136,11 +164,11 @@ def test_nbgraders_folder_gives_times_and_leaves_other_assignments_alone(tmp_pat
         "a/ex3_1/timestamp.txt": b"2026-12-01 21:00:00.0 UTC",
         "b/ex3_2/ex3_2.ipynb": BEN,
     }
-    intake = collect(write_folder(tmp_path / "submitted", files), "ex3_1", template())
-    assert [(s.student_id, s.sender.submitted_at) for s in intake.submissions] == [
+    found = collect(write_folder(tmp_path / "submitted", files), "ex3_1", template())
+    assert [(own_id(s), s.upload.submitted_at) for s in found.submissions] == [
         ("a", NINE.replace(tzinfo=UTC))
     ]
-    assert not intake.held
+    assert not found.held
 
 
 def test_a_wrapping_folder_is_not_a_student_but_a_students_own_folders_are_not_a_class(take):
@@ -150,23 +178,35 @@ def test_a_wrapping_folder_is_not_a_student_but_a_students_own_folders_are_not_a
 
 
 def test_loose_files_of_one_name_are_told_apart_by_the_ids_typed(take):
-    intake = take({"homework.ipynb": ANA, "homework (1).ipynb": BEN, "ex3_1.ipynb": worked("")})
-    assert ids(intake.submissions) == ["S1", "S2"]
-    assert "whose ex3_1.ipynb" in intake.held[0].held
+    found = take({"homework.ipynb": ANA, "homework (1).ipynb": BEN, "ex3_1.ipynb": worked("")})
+    assert ids(found.submissions) == ["S1", "S2"]
+    assert found.held[0].file.path == "ex3_1.ipynb"
 
 
 def test_dates_in_names_are_not_taken_for_canvas_ids(take):
-    intake = take({"ana_20261201_090000_work.ipynb": ANA, "ben_20261201_100000_work.ipynb": BEN})
-    assert (intake.platform, len(intake.submissions)) == ("flat", 2)
+    found = take({"ana_20261201_090000_work.ipynb": ANA, "ben_20261201_100000_work.ipynb": BEN})
+    assert (found.platform, len(found.submissions)) == ("flat", 2)
 
 
-def test_a_later_namesake_does_not_replace_the_student_on_record(take):
-    intake = take({"Ana Rivera_2_assignsubmission_file/x.ipynb": BEN}, ROSTER, known={("moodle", "1"): "S1"})
-    assert [(s.student_id, s.roster_id) for s in intake.submissions] == [("Ana_Rivera", "")]
+def test_canvas_ids_are_found_when_every_files_own_name_starts_with_digits(take):
+    files = {
+        "riveraana_4211_990101_2030001_ex3_1.ipynb": ANA,
+        "okaforben_4212_990102_2030002_ex3_1.ipynb": BEN,
+    }
+    assert ids(take(files).submissions) == ["4211", "4212"]
+
+
+@pytest.mark.parametrize("zone", ["CET", "EST", "Europe/Paris", "+0530", "UTC", ""])
+def test_a_timestamp_is_read_as_nbgrader_reads_it(zone):
+    from nbgrader.utils import parse_utc
+
+    text = f"2026-12-01 21:00:00.000000 {zone}".strip()
+    expected = datetime(2026, 12, 1, 15, 30) if zone == "+0530" else parse_utc(text)
+    assert read_timestamp(text.encode()) == expected.replace(tzinfo=UTC)
 
 
 def test_clutter_is_passed_over(take):
-    intake = take(
+    found = take(
         {
             "a/work.zip": zipped({"w/ex3_1.ipynb": ANA, "__MACOSX/w/._ex3_1.ipynb": b"\0\5"}),
             "a/.ipynb_checkpoints/ex3_1-checkpoint.ipynb": REVISED,
@@ -176,48 +216,28 @@ def test_clutter_is_passed_over(take):
             "b/ex3_1.ipynb": BEN,
         }
     )
-    assert ids(intake.submissions) == ["a", "b"]
-    assert [outcome.path for outcome in intake.files if outcome.fate == "chosen"] == [
-        "a/work.zip/w/ex3_1.ipynb",
-        "b/ex3_1.ipynb",
-    ]
+    assert ids(found.submissions) == ["a", "b"]
+    assert [choice.file.path for choice in found.submissions] == ["a/work.zip/w/ex3_1.ipynb", "b/ex3_1.ipynb"]
 
 
 @pytest.mark.parametrize(
     ("earlier", "later"),
     [
-        ("ana_40211_999_z.ipynb", "ana_40211_1000_a.ipynb"),
         ("S_ana_attempt_2026-11-30-23-00-00_z.ipynb", "S_ana_attempt_2026-12-01-08-00-00_a.ipynb"),
         ("7-8 - Ana - Dec 1, 2026 900 AM - z.ipynb", "7-8 - Ana - Dec 1, 2026 1205 PM - a.ipynb"),
     ],
 )
 def test_the_later_copy_counts_where_the_platform_tells(take, earlier, later):
-    intake = take({later: REVISED, earlier: ANA})
-    assert intake.submissions[0].notebook.read() == REVISED
-    assert {outcome.path: outcome.fate for outcome in intake.files} == {
-        earlier: "superseded",
-        later: "chosen",
-    }
+    found = take({later: REVISED, earlier: ANA})
+    assert found.read(found.submissions[0]) == REVISED
     (held,) = take({earlier: ANA, later: REVISED[:500]}).held
     assert "cut short" in held.held
-    assert held.notebook.read() == ANA
+    assert held.file.path == earlier
 
 
 def test_two_worked_copies_in_no_order_are_held(take):
     (held,) = take({"a/one.ipynb": ANA, "a/two.ipynb": REVISED}).held
     assert "a/one.ipynb, a/two.ipynb" in held.held
-
-
-def test_handing_in_the_same_work_again_does_not_make_it_late(take):
-    (only,) = take({"ana_40211_1_ex3_1.ipynb": ANA, "ana_LATE_40211_2_ex3_1-1.ipynb": ANA}).submissions
-    assert not only.sender.late
-
-
-def test_an_older_download_is_superseded_only_where_the_order_is_known():
-    first = Sender("canvas", "1", order=5)
-    assert is_superseded(first, replace(first, order=6))
-    assert not is_superseded(replace(first, order=6), first)
-    assert not is_superseded(replace(first, order=None), first)
 
 
 def practice():
@@ -242,17 +262,17 @@ def practice():
     ],
 )
 def test_what_is_not_this_notebook_is_held_with_the_cause(take, name, content, cause):
-    intake = take({f"a/{name}": content(), "b/ex3_1.ipynb": BEN})
-    assert (ids(intake.held), ids(intake.submissions)) == (["a"], ["b"])
-    assert cause in intake.held[0].held
-    assert "Ask" in intake.held[0].held
+    found = take({f"a/{name}": content(), "b/ex3_1.ipynb": BEN})
+    assert (ids(found.held), ids(found.submissions)) == (["a"], ["b"])
+    assert cause in found.held[0].held
+    assert "Ask" in found.held[0].held
 
 
 @pytest.mark.parametrize("expected", shipped_exercises())
 def test_no_exercise_is_taken_for_another_even_without_metadata(tmp_path, expected):
     files = {f"{name}/x.ipynb": worked(of=assignment(name)).stripped() for name in shipped_exercises()}
-    intake = collect(write_zip(tmp_path / "d.zip", files), "set", template(expected))
-    assert ids(intake.submissions) == [expected]
+    found = collect(write_zip(tmp_path / "d.zip", files), "set", template(expected))
+    assert ids(found.submissions) == [expected]
 
 
 def test_limits_refuse_a_file_by_name_and_spare_the_rest(take):
@@ -265,14 +285,13 @@ def test_limits_refuse_a_file_by_name_and_spare_the_rest(take):
         "../x.ipynb": ANA,
         "fine/x.ipynb": BEN,
     }
-    intake = take(files, limits=limits)
-    reasons = {held.student_id: held.held for held in intake.held}
-    assert ids(intake.submissions) == ["fine"]
+    found = take(files, limits=limits)
+    reasons = {own_id(held): held.held for held in found.held}
+    assert ids(found.submissions) == ["fine"]
     assert "x.ipynb is 2 MB, over the limit of 1 MB" in reasons["big"]
     assert "x.zip unpacks to more" in reasons["bomb"]
     assert "z.zip is a zip nested" in reasons["deep"]
     assert "points outside" in reasons["escape"]
-    assert sum(outcome.fate == "refused" for outcome in intake.files) == 5
     with pytest.raises(UserError, match="limit of 3 files"):
         take(files, limits=IntakeLimits(download_files=3))
 
@@ -286,8 +305,8 @@ def test_a_link_is_not_followed(tmp_path):
 def test_one_damaged_member_holds_only_its_student(tmp_path):
     path = write_zip(tmp_path / "d.zip", {"a/x.ipynb": ANA, "b/x.ipynb": BEN})
     path.write_bytes(path.read_bytes()[:200] + b"\0" * 50 + path.read_bytes()[250:])
-    intake = collect(path, "ex3_1", template())
-    assert (ids(intake.held), ids(intake.submissions)) == (["a"], ["b"])
+    found = collect(path, "ex3_1", template())
+    assert (ids(found.held), ids(found.submissions)) == (["a"], ["b"])
 
 
 def test_a_download_that_cannot_be_used_is_an_error(tmp_path):
@@ -298,62 +317,16 @@ def test_a_download_that_cannot_be_used_is_an_error(tmp_path):
             collect(tmp_path / name, "ex3_1", template())
 
 
-ROSTER = Roster(
-    [
-        Student("S1", "Ana Rivera", "ana@example.edu", "S1", "arivera"),
-        Student("S2", "Wei Li", number="S2"),
-        Student("S3", "Wei Li", number="S3"),
-    ]
-)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [
-        "riveraana_40211_9900123_ex3_1.ipynb",
-        "Aná RIVERA_5501_assignsubmission_file/ex3_1.ipynb",
-        "Set_arivera_attempt_2026-12-01-21-00-05_ex3_1.ipynb",
-        "70311-88420 - Rivera, Ana - Dec 1, 2026 900 PM - ex3_1.ipynb",
-        "s1/ex3_1.ipynb",
-    ],
-)
-def test_the_roster_joins_by_who_sent_it_not_by_the_id_typed(take, name):
-    intake = take({name: BEN}, ROSTER)
-    assert [(s.student_id, s.name) for s in intake.submissions] == [("S1", "Ana Rivera")]
-    assert [student.id for student in intake.missing] == ["S2", "S3"]
-
-
-def test_namesakes_are_never_merged(take):
-    files = {
-        f"Wei Li_{n}_assignsubmission_file/x.ipynb": worked(typed) for n, typed in [(1, "S3"), (2, "S2")]
-    }
-    assert [s.sender.platform_id for s in take(files, ROSTER).submissions] == ["2", "1"]
-    assert ids(take(files).submissions) == ["Wei_Li-1", "Wei_Li-2"]
-    known = {("moodle", "1"): "Wei_Li"}
-    assert ids(take(files, known=known).submissions) == ["Wei_Li", "Wei_Li-2"]
-    assert ids(take(dict([files.popitem()]), known=known).submissions) == ["Wei_Li-2"]
-
-
-def test_a_stranger_with_a_classmates_id_does_not_become_them(take):
-    (only,) = take({"Tom Moss_9_assignsubmission_file/x.ipynb": ANA}, ROSTER).submissions
-    assert (only.student_id, only.roster_id) == ("Tom_Moss", "")
-
-
-def test_one_file_can_be_taken_as_a_named_students(tmp_path):
-    write_folder(tmp_path, {"emailed.ipynb": ANA})
-    intake = collect(tmp_path / "emailed.ipynb", "ex3_1", template(), ROSTER, student="arivera")
-    assert ids(intake.submissions) == ["S1"]
-
-
-def test_a_class_is_not_held_in_memory(tmp_path):
+def test_a_class_is_not_held_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(collecting, "REMEMBERED_BYTES", 1_000_000)
     heavy = worked()
     heavy["task-1"]["outputs"] = [{"data": {"image/png": "A" * 500_000}}]
     path = write_zip(tmp_path / "d.zip", {f"s{n}/ex3_1.ipynb": bytes(heavy) for n in range(100)})
     tracemalloc.start()
-    intake = collect(path, "ex3_1", template())
+    found = collect(path, "ex3_1", template())
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(intake.submissions) == 100
+    assert len(found.submissions) == 100
     assert peak < 10 * 500_000
 
 
@@ -387,9 +360,9 @@ def test_everyone_gets_their_own_notebook_and_every_file_is_accounted_for(tmp_pa
     for n, (name, file, extras) in enumerate(group):
         files[LAYOUTS[layout](name, n, 0, f"{file}.ipynb")] = worked(f"S{n}")
         files |= {LAYOUTS[layout](name, n, k, e): EXTRAS[e] for k, e in enumerate(sorted(extras), 1)}
-    intake = collect(write_zip(tmp_path_factory.mktemp("class") / "d.zip", files), "ex3_1", template())
-    assert (intake.platform, intake.held, len(intake.files)) == (layout, (), len(files))
-    assert len({name.casefold() for name in ids(intake.submissions)}) == len(group)
-    for submission in intake.submissions:
-        number = int(submission.sender.platform_id[-1])
-        assert submission.notebook.read() == bytes(worked(f"S{number}"))
+    found = collect(write_zip(tmp_path_factory.mktemp("class") / "d.zip", files), "ex3_1", template())
+    assert (found.platform, found.held, len(found.paths)) == (layout, [], len(files))
+    assert len(found.submissions) == len(group)
+    for submission in found.submissions:
+        number = int(submission.upload.sender.account[-1])
+        assert found.read(submission) == bytes(worked(f"S{number}"))

@@ -1,16 +1,14 @@
 import csv
+from dataclasses import replace
 
 import openpyxl
 import pytest
 
 from autograder.export.marks import automatic_only, marks_table
-from autograder.export.term import add_up, term_table
-from autograder.export.writing import write_table
+from autograder.export.writing import table_file
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
 from autograder.judge.verdict import Verdict
-from autograder.people.columns import Student
-from autograder.people.roster import Roster
 
 QUESTIONS = (Question("slope", "number", "Slope", 6), Question("sentence", "written", "Sentence", 2))
 RIGHT = Mark(6, Verdict("right", 1, "", "", "", "", ""))
@@ -34,7 +32,7 @@ CLASS = Results(
 @pytest.fixture
 def written(tmp_path):
     def columns(rows, *names):
-        write_table(tmp_path / "marks.csv", rows)
+        (tmp_path / "marks.csv").write_bytes(table_file(rows))
         with open(tmp_path / "marks.csv", encoding="utf-8", newline="") as file:
             return [tuple(row[name] for name in names) for row in csv.DictReader(file)]
 
@@ -63,23 +61,18 @@ def test_automatic_marks_alone_carry_their_share_of_a_penalty(written):
 
 def test_names_and_ids_stay_text(written, tmp_path):
     assert written(marks_table(CLASS), "name")[:2] == [("'=1+1",), ("王芳",)]
-    write_table(tmp_path / "marks.xlsx", marks_table(CLASS))
+    (tmp_path / "marks.xlsx").write_bytes(table_file(marks_table(CLASS), ".xlsx"))
     sheet = openpyxl.load_workbook(tmp_path / "marks.xlsx").active
     cells = [(sheet[place].value, sheet[place].data_type) for place in ("A2", "H2", "C3")]
     assert cells == [("007", "s"), ("=1+1", "s"), (6, "n")]
 
 
-def test_a_term_total_waits_for_every_part(written):
-    later = [StudentResult(student, "", "graded", total=7) for student in ("arivera", "b", "c", "d")]
-    exercises = [CLASS, Results("ex3_2", "", "", QUESTIONS, tuple(later))]
-    roster = Roster([Student("007", login="arivera")])
-    assert written(
-        term_table(add_up(exercises, roster)), "student_id", "total", "percent", "marked", "notes"
-    ) == [
-        ("007", "7", "43.75", "7", ""),
-        ("b", "", "", "7", "ex3_1: needs marking."),
-        ("c", "", "", "7", "ex3_1: held."),
-        ("d", "", "", "7", "ex3_1: missing."),
+def test_comments_are_exported_and_an_overridden_mistake_is_not(written):
+    marks = {
+        "slope": replace(SWAPPED, score=6, by_hand=True, comment="Fair enough."),
+        "sentence": Mark(1, comment="Units?"),
+    }
+    student = StudentResult("a", "", "graded", marks=marks, comments={"task-1": "Neat."})
+    assert written(marks_table(replace(CLASS, students=(student,))), "notes", "comments") == [
+        ("", "Slope: Fair enough.\nSentence: Units?\nOn your code: Neat.")
     ]
-    zeroed = add_up(exercises, roster, missing_as_zero=True)
-    assert written(term_table(zeroed), "total") == [("7",), ("",), ("",), ("7",)]

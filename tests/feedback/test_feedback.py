@@ -8,12 +8,13 @@ from dataclasses import replace
 import nbformat
 import pytest
 
-from autograder.downloads.records import Sender
+from autograder.downloads.records import Upload
 from autograder.errors import UserError
 from autograder.feedback.page import feedback_page
 from autograder.feedback.writing import write_feedback
 from autograder.gradebook.results import Mark
 from autograder.grading.setup import create_course
+from autograder.people.sender import Sender
 from tests.feedback.sample_class import SWAPPED, cell, notebook, png, results, student, without_marks
 
 
@@ -102,8 +103,8 @@ def test_old_pages_go_and_other_files_stay(course):
     assert set(folder.iterdir()) == {*written.pages.values(), folder / "my notes.html"}
 
 
-def packed(course, path, *senders):
-    students = [student(f"s{n}", sender=sender) for n, sender in enumerate(senders)]
+def packed(course, path, *uploads):
+    students = [student(f"s{n}", upload=upload) for n, upload in enumerate(uploads)]
     written = write_feedback(course, results(*students), zip_to=path)
     with zipfile.ZipFile(path) as archive:
         return {name: archive.read(name) for name in archive.namelist()}, written
@@ -111,8 +112,8 @@ def packed(course, path, *senders):
 
 def test_canvas_gets_its_own_names_back_on_files_that_open(course, tmp_path):
     names = ["a_LATE_40211_9900123_ex3_1-1.ipynb", "b_40212_9900124_work.zip", "c_40213_9900125_x.pdf"]
-    senders = [Sender("canvas", name[2:7], upload_name=name) for name in (*names, "d_40214_text.html")]
-    files, written = packed(course, tmp_path / "back.zip", *senders)
+    uploads = [Upload(Sender("canvas", name[2:7]), name) for name in (*names, "d_40214_text.html")]
+    files, written = packed(course, tmp_path / "back.zip", *uploads)
     assert list(files) == names[:2]
     assert [left.student_id for left in written.not_in_zip] == ["s2", "s3"]
     as_notebook = json.loads(files[names[0]])
@@ -131,7 +132,7 @@ def test_canvas_gets_its_own_names_back_on_files_that_open(course, tmp_path):
     ],
 )
 def test_names_in_the_zip(course, tmp_path, sender, name):
-    files, written = packed(course, tmp_path / "back.zip", Sender(sender[0], "5501", upload_name=sender[1]))
+    files, written = packed(course, tmp_path / "back.zip", Upload(Sender(sender[0], "5501"), sender[1]))
     name += "ex3_1-feedback.html" if name.endswith("/") else ""
     assert files == {name: written.pages["s0"].read_bytes()}
 

@@ -87,7 +87,9 @@ def contents(course):
     queries = [
         "PRAGMA integrity_check",
         "SELECT * FROM student",
-        "SELECT * FROM clinreg_submission",
+        "SELECT * FROM clinreg_work",
+        "SELECT * FROM clinreg_attempt",
+        "SELECT * FROM clinreg_people",
         "SELECT * FROM clinreg_exercise",
         "SELECT count(*) FROM grade",
         "SELECT count(*) FROM comment",

@@ -34,10 +34,10 @@ def test_a_folder_that_is_in_use_is_not_made_into_a_course(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("records/course.json", '{"format": 2}', "newer version"),
+        ("records/course.json", '{"format": 3}', "newer version"),
         ("records/course.json", "{", "damaged"),
         ("records/course.json", None, "missing"),
-        ("records/ex3_1/release.json", '{"format": 2}', "newer version"),
+        ("records/ex3_1/release.json", '{"format": 3}', "newer version"),
         ("records/ex3_1/release.json", '{"format": 1}', "damaged"),
         ("gradebook.db", "not a database, " * 100, "cannot be used"),
         ("gradebook.db", None, "is missing"),

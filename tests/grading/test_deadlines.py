@@ -4,7 +4,9 @@ import pytest
 
 from autograder.course.deadlines import Deadlines
 from autograder.course.folder import Course
-from autograder.downloads.records import Sender
+from autograder.downloads.records import Upload
+from autograder.people.directory import Directory, Finder, Person
+from autograder.people.sender import Sender
 from tests.grading.helper import EXERCISE, enter_marks, nbgrader_scores, results, work, zip_of
 
 # London's clocks go back on the night after this due time.
@@ -36,8 +38,9 @@ days_late = { "flagged" = 2 }
 )
 def test_lateness(cold_course, student, moment, days, share):
     cold_course.settings_file.write_text(SETTINGS)
-    deadlines = Deadlines(Course(cold_course.root), EXERCISE, {})
-    lateness = deadlines.lateness(student, Sender("blackboard", student, submitted_at=moment))
+    person = Person(student, key=1)
+    deadlines = Deadlines(Course(cold_course.root), EXERCISE, Finder(Directory({1: person})))
+    lateness = deadlines.lateness(person, Upload(Sender("blackboard", student), submitted_at=moment))
     assert (lateness.days, lateness.share_deducted, lateness.late) == (days, share, bool(days))
 
 

@@ -221,7 +221,7 @@ def test_resubmissions_count_in_the_platforms_order(course, clinreg, assignment,
     regrade(course)
     student = results(course)["40211"]
     assert (student.auto_score, student.late, student.days_late, student.penalty) == (7, True, None, 0)
-    assert student.sender.upload_name == "riveraana_LATE_40211_950_ex3_1-1.ipynb"
+    assert student.upload.name == "riveraana_LATE_40211_950_ex3_1-1.ipynb"
     assert len(files_in(course.root / "originals")) == 2
 
 
@@ -246,7 +246,7 @@ def test_a_held_submission_is_replaced_or_dismissed_for_good(course, clinreg, as
     clinreg("dismiss", EXERCISE, "40999")
     regrade(course, download)
     (student,) = results(course).values()
-    assert (student.auto_score, student.sender.platform, student.late) == (7, "canvas", True)
+    assert (student.auto_score, student.upload.sender.platform, student.late) == (7, "canvas", True)
 
 
 def test_a_roster_added_later_names_students_and_keeps_their_marks(course, assignment, tmp_path):
@@ -289,5 +289,5 @@ def test_a_notebook_mended_in_submitted_keeps_the_platforms_details(course, assi
     edit(course.submitted_notebook(EXERCISE, "40211"), "import absent", "")
     regrade(course, download)
     student = results(course)["40211"]
-    assert (student.auto_score, student.sender.platform, student.late) == (7, "canvas", True)
+    assert (student.auto_score, student.upload.sender.platform, student.late) == (7, "canvas", True)
     assert len(files_in(course.root / "originals")) == 2

@@ -8,7 +8,7 @@ import pytest
 
 from autograder.course.folder import Course
 from autograder.export.marks import marks_table
-from autograder.export.writing import write_table
+from autograder.export.writing import table_file
 from autograder.feedback.writing import write_feedback
 from autograder.gradebook.results import read_results
 from autograder.grading import pipeline
@@ -22,8 +22,7 @@ def test_a_stored_course_opens_whole_and_grades_the_same(archive, tmp_path, warm
     course = Course(tmp_path / "course")
 
     def exported(results):
-        write_table(tmp_path / "now.csv", marks_table(results))
-        return (tmp_path / "now.csv").read_bytes()
+        return table_file(marks_table(results))
 
     assert len(course.released()) == len(list(tmp_path.glob("ex*.csv"))) > 0
     for exercise in course.released():

@@ -79,7 +79,7 @@ class Canvas:
         late = "_LATE" if person.number % 7 == 0 else ""
         uploads = list(files.items())
         if person.number % 9 == 0 and not person.kind.held:
-            uploads.insert(0, ("first try.ipynb", teacher.worked(person.id).clear("task-2")))
+            uploads.append(("as handed out.ipynb", teacher.handed_out()))
         return {
             f"{name}{late}_{self.number(person)}_{9900000 + 10 * person.number + order}_{file}": content
             for order, (file, content) in enumerate(uploads)

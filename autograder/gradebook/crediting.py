@@ -1,0 +1,162 @@
+"""From attempts, decisions and who is who to the pieces of work to mark, and who gets the marks of each."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+from zoneinfo import ZoneInfo
+
+from autograder.course.files import digest_of
+from autograder.downloads.attempts import Attempt
+from autograder.downloads.choosing import Choice, Decision, choose
+from autograder.gradebook.work import Work
+from autograder.people.directory import Directory
+from autograder.people.groups import Group, Groups
+from autograder.people.ids import id_key, name_keys, safe_id
+from autograder.people.sender import Sender, sounds_like_a_group
+
+
+@dataclass(frozen=True)
+class HandedIn:
+    """All that is on record for one exercise."""
+
+    exercise_id: str
+    attempts: Sequence[Attempt]
+    decisions: Sequence[Decision]
+    groups: Groups
+    zone: ZoneInfo | None = None
+
+    def sightings(self) -> Iterator[tuple[Sender, tuple[str, ...]]]:
+        """Each sender who is a person, with the ids typed. A group's typed id says nothing about one member."""
+        for attempt in self.attempts:
+            if not self.groups.sending_as(attempt.upload.sender):
+                typed = () if attempt.upload.partners or attempt.supplied else attempt.typed_ids
+                yield from ((sender, typed) for sender in attempt.upload.senders)
+        yield from ((member, ()) for group in self.groups.all for member in group.members)
+
+
+def credit(handed_in: HandedIn, directory: Directory, before: Mapping[str, Work]) -> dict[str, Work]:
+    """Chooses for each person among the attempts made by them or their group. Those who agree share a work."""
+    owners = _Owners(handed_in, directory)
+    attempts_of: dict[int, list[Attempt]] = defaultdict(list)
+    for attempt in handed_in.attempts:
+        for person in owners.of(attempt):
+            attempts_of[person].append(attempt)
+    decisions_on: dict[int, list[int]] = defaultdict(list)
+    for place, decision in enumerate(handed_in.decisions):
+        for number in decision.seen:
+            decisions_on[number].append(place)
+
+    sharing: dict[Choice, list[int]] = defaultdict(list)
+    for person, attempts in attempts_of.items():
+        places = sorted({place for attempt in attempts for place in decisions_on.get(attempt.number, ())})
+        decisions = [handed_in.decisions[place] for place in places]
+        sharing[choose(attempts, decisions, handed_in.exercise_id, handed_in.zone)].append(person)
+
+    works = []
+    for choice, members in sharing.items():
+        numbers = tuple(sorted({attempt.number for person in members for attempt in attempts_of[person]}))
+        works.append(owners.work(choice, tuple(members), numbers))
+    return _with_keys(works, directory, before)
+
+
+class _Owners:
+    def __init__(self, handed_in: HandedIn, directory: Directory) -> None:
+        self._directory, self._groups, self._exercise_id = directory, handed_in.groups, handed_in.exercise_id
+        self._group_of = {person: group for group in self._groups.all for person in self._members(group)}
+
+    def of(self, attempt: Attempt) -> list[int]:
+        if group := self._group(attempt):
+            return self._members(group)
+        return self._people(attempt.upload.senders)
+
+    def work(self, choice: Choice, members: tuple[int, ...], attempts: tuple[int, ...]) -> Work:
+        file, group = choice.file, self._group(choice.attempt)
+        names = "+".join(self._directory.people[person].id for person in members)
+        return Work(
+            "",
+            choice.upload,
+            attempts[0],
+            digest=file.digest or digest_of(choice.held),
+            file_name=file.name if file.found.is_readable else "",
+            folder=choice.attempt.folder,
+            attempt=choice.attempt.number,
+            attempts=attempts,
+            members=members,
+            group=group.name if group else names if len(members) > 1 else "",
+            notes=choice.notes,
+            held=choice.held,
+            unowned="" if group or len(members) > 1 else self._unowned(choice),
+            data_id=choice.data_id,
+            accepted=choice.accepted,
+            dismissed=choice.dismissed,
+        )
+
+    def _group(self, attempt: Attempt) -> Group | None:
+        sender = attempt.upload.sender
+        if attempt.upload.partners:
+            return None
+        return self._groups.sending_as(sender) or self._group_of.get(self._directory.links[sender.key].person)
+
+    def _members(self, group: Group) -> list[int]:
+        return self._people(group.members)
+
+    def _people(self, senders: Sequence[Sender]) -> list[int]:
+        return list(dict.fromkeys(self._directory.links[sender.key].person for sender in senders))
+
+    def _unowned(self, choice: Choice) -> str:
+        sender = choice.attempt.upload.sender
+        person = self._directory.person_of(sender)
+        is_said = self._directory.links[sender.key].evidence in ("instructor", "upgrade")
+        is_their_name = any(name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
+        is_known = person.standing != "unlisted"
+        if sounds_like_a_group(sender) and not (is_said or (is_known and (is_their_name or not sender.name))):
+            return (
+                f"This seems to be the work of a group, {sender.name or sender.label}, whose members are not known."
+                f' List them in a table, and set groups = "groups.csv" under [exercises.{self._exercise_id}]'
+                " in course.toml."
+            )
+        if is_said or is_known:
+            return ""
+        if choice.attempt.is_nameless:
+            return f"Nothing says whose {choice.file.path} is. Say so with: clinreg who {person.id} STUDENT"
+        if self._groups.all:
+            return (
+                f"{person.shown} is in no group. Add them to the table, or accept the work as theirs alone."
+            )
+        return ""
+
+
+def _with_keys(works: list[Work], directory: Directory, before: Mapping[str, Work]) -> dict[str, Work]:
+    """Gives each work the key that holds its marks. A key that nobody claims keeps its marks, left out."""
+    started_by: dict[int, list[Work]] = defaultdict(list)
+    for old in before.values():
+        started_by[old.first_attempt].append(old)
+    keyed: dict[str, Work] = {}
+    waiting: list[Work] = []
+    # First those who keep the file that they had, so that the marks stay with it.
+    for only_the_same_file in (True, False):
+        works, waiting = (works if only_the_same_file else waiting), []
+        for work in works:
+            theirs = [
+                old for number in work.attempts for old in started_by.get(number, ()) if old.key not in keyed
+            ]
+            theirs = [old for old in theirs if old.digest == work.digest or not only_the_same_file]
+            if old_work := min(theirs, key=lambda old: old.dismissed, default=None):
+                keyed[old_work.key] = replace(work, key=old_work.key, first_attempt=old_work.first_attempt)
+            else:
+                waiting.append(work)
+    keyed |= {
+        key: replace(old, members=(), dismissed=True) for key, old in before.items() if key not in keyed
+    }
+    taken = set(map(id_key, keyed))
+    for work in waiting:
+        sender = work.upload.sender
+        # nbgrader's own commands know a submission by its folder.
+        wanted = sender.label if sender.platform == "nbgrader" else directory.people[work.members[0]].id
+        wanted = safe_id(work.group.replace("+", "-") or wanted)
+        names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
+        key = next(name for name in names if id_key(name) not in taken)
+        taken.add(id_key(key))
+        keyed[key] = replace(work, key=key, first_attempt=work.attempt)
+    return keyed

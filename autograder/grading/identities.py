@@ -1,0 +1,124 @@
+"""What `clinreg who` does: shows who senders were taken for, and takes the instructor's word on it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from autograder.course.folder import Course
+from autograder.errors import UserError
+from autograder.gradebook.attempts import reconcile
+from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.people import read_directory, save_directory
+from autograder.people.directory import EVIDENCE, Directory, Link, Person
+from autograder.people.roster import read_roster
+from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
+
+
+def identify(course: Course, sender: str, student: str) -> Person:
+    """Says that a sender, or everyone shown under an id, is this student. Their marks go with them."""
+    with _changing(course) as directory:
+        links, person = senders_called(directory, sender), person_called(directory, student)
+        if not links:
+            raise UserError(
+                f"{sender} has handed nothing in.", "Give the sender first, and the student second."
+            )
+        tell(directory, [(links, person)])
+    return directory.people[directory.links[links[0].sender.key].person]
+
+
+def set_apart(course: Course, sender: str) -> Person:
+    """Says that a sender is not who they were taken for."""
+    with _changing(course) as directory:
+        links = senders_called(directory, sender)
+        if not links:
+            raise UserError(
+                f"{sender} has handed nothing in.", "`clinreg who` lists the senders in question."
+            )
+        if directory.people[links[0].person].standing == "left":
+            tell(directory, [(links, directory.people[links[0].person])])
+        else:
+            for link in links:
+                rule_out(directory, link)
+    return directory.people[directory.links[links[0].sender.key].person]
+
+
+def confirm_suggestions(course: Course) -> int:
+    """Takes each sender in doubt for the only person whom they may be, unless another sender may be them too."""
+    with _changing(course) as directory:
+        links: dict[int, list[Link]] = {}
+        claims: dict[tuple[int, str], set[int]] = {}
+        for link in directory.links.values():
+            links.setdefault(link.person, []).append(link)
+            for person in directory.people[link.person].candidates or [link.person]:
+                for exercise_id in link.seen if link.sender.platform != "table" else ():
+                    claims.setdefault((person, exercise_id), set()).add(link.person)
+        statements = [
+            (links[person.key], directory.people[person.candidates[0]])
+            for person in directory.people.values()
+            if len(person.candidates) == 1 and person.key in links
+            if all(
+                len(claims.get((person.candidates[0], e), ())) < 2
+                for link in links[person.key]
+                for e in link.seen
+            )
+            if not directory.people[person.candidates[0]].doubt
+        ]
+        tell(directory, statements)
+    return len(statements)
+
+
+def use_sheet(course: Course, path: Path) -> int:
+    """Takes ids from a Canvas gradebook or a Moodle worksheet. Counts the senders that it knows."""
+    with _changing(course) as directory:
+        if count := add_sheet(directory, read_roster(path).students):
+            return count
+    raise UserError(
+        f"{path.name} names none of the Canvas or Moodle accounts that have handed in work.",
+        "Give Canvas's gradebook, or the Moodle assignment's grading worksheet after names are revealed.",
+    )
+
+
+def open_questions(course: Course) -> Iterator[str]:
+    """A line for each sender who is in doubt, or is not on the roster."""
+    directory = _read(course)
+    with_work = {link.person for link in directory.links.values()}
+    for person in sorted(directory.people.values(), key=lambda person: (not person.doubt, person.id)):
+        if person.doubt and person.key in with_work:
+            maybe = " or ".join(directory.people[key].shown for key in person.candidates)
+            yield f"{person.shown}: {person.doubt} May be {maybe}."
+        elif course.settings.roster and person.standing != "listed" and person.key in with_work:
+            yield f"{person.shown}: {'Has left' if person.standing == 'left' else 'Fits nobody on'} the roster."
+
+
+def evidence_on(course: Course, text: str) -> Iterator[str]:
+    directory = _read(course)
+    links = senders_called(directory, text)
+    person = directory.people[links[0].person] if links else person_called(directory, text)
+    standing = {"listed": "is on the roster", "left": "has left the roster", "unlisted": "is not on a roster"}
+    yield f"{person.shown} {standing[person.standing]}. {person.doubt}".strip()
+    if earlier := [*person.former_ids, *person.other_names]:
+        yield f"Also known as: {', '.join(earlier)}"
+    for link in links:
+        names, typed = (
+            f" named {' or '.join(link.names)}" * bool(link.names),
+            ", ".join(link.typed) or "no id",
+        )
+        yield f"  {link.sender.key}{names}, in {', '.join(link.seen)}, typed {typed}: {EVIDENCE[link.evidence]}."
+
+
+def _read(course: Course) -> Directory:
+    with course.locked(), connect(course) as connection, transaction(connection):
+        for exercise_id in course.released():
+            if course.groups_file(exercise_id):
+                reconcile(course, Ledger(connection, exercise_id))
+        return read_directory(course, connection)
+
+
+@contextmanager
+def _changing(course: Course) -> Iterator[Directory]:
+    with course.locked():
+        directory = _read(course)
+        yield directory
+        with connect(course) as connection, transaction(connection):
+            save_directory(connection, directory)

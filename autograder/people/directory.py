@@ -1,0 +1,180 @@
+"""The course's one record of who is who: its people, and the person that each sender is."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+from autograder.people.columns import Student
+from autograder.people.ids import id_key, loosely
+from autograder.people.roster import Roster
+from autograder.people.sender import Sender
+
+Evidence = Literal["instructor", "upgrade", "platform", "id", "name and id", "name", "typed id", "none"]
+# From the strongest to the weakest.
+EVIDENCE: dict[Evidence, str] = {
+    "instructor": "you said so",
+    "upgrade": "it was on record when the course was upgraded",
+    "platform": "the roster gives this platform id",
+    "id": "the id, login or email agrees",
+    "name and id": "the name and the id typed in the notebook agree",
+    "name": "the name agrees, and nobody else has it",
+    "typed id": "the id typed in the notebook agrees, and the file's name says nothing else",
+    "none": "it fits nobody else",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Person(Student):
+    """Someone who can have marks. `key` never changes; the id and the name follow the roster.
+
+    `founder` is the key of the first sender of a person who has never been on the roster.
+    `doubt` says why this may really be one of the `candidates`. It holds all of the person's work.
+    """
+
+    key: int
+    standing: Literal["listed", "left", "unlisted"] = "listed"
+    former_ids: tuple[str, ...] = ()
+    other_names: tuple[str, ...] = ()
+    typed_ids: tuple[str, ...] = ()
+    founder: str = ""
+    doubt: str = ""
+    candidates: tuple[int, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.name, *self.other_names)))
+
+    @property
+    def shown(self) -> str:
+        return f"{self.id} ({self.name})" if self.name else self.id
+
+    def answers_to(self, typed: str) -> bool:
+        """Whether an id typed in a notebook is, or has been, this person's."""
+        return bool(typed) and not self._ids.isdisjoint((id_key(typed), id_key(typed).lstrip("0")))
+
+    @cached_property
+    def _ids(self) -> frozenset[str]:
+        ids = [id_key(text) for text in (self.id, self.canvas_id, *self.aliases, *self.former_ids)]
+        return frozenset([*ids, *map(loosely, ids), *self.typed_ids]) - {""}
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The names that a sender had in one exercise, and the ids typed in their notebooks."""
+
+    names: tuple[str, ...] = ()
+    typed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Link:
+    """Says which person a sender is, and why. `excluded` are people whom the instructor has ruled out."""
+
+    sender: Sender
+    seen: dict[str, Sighting] = field(default_factory=dict)
+    person: int = 0
+    evidence: Evidence = "none"
+    excluded: tuple[int, ...] = ()
+    first_id: str = ""
+    """The id that the sender was shown under before being matched. Settings may still use it."""
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        seen = (name for sighting in self.seen.values() for name in sighting.names)
+        return distinct([self.sender.name, *seen])
+
+    @cached_property
+    def typed(self) -> tuple[str, ...]:
+        return distinct(typed for sighting in self.seen.values() for typed in sighting.typed)
+
+
+@dataclass
+class Directory:
+    """`roster_digest` names the roster file that was last followed."""
+
+    people: dict[int, Person] = field(default_factory=dict)
+    links: dict[str, Link] = field(default_factory=dict)
+    roster_digest: str = ""
+    last_key: int = 0
+
+    def new_key(self) -> int:
+        self.last_key += 1
+        return self.last_key
+
+    def person_of(self, sender: Sender) -> Person:
+        return self.people[self.links[sender.key].person]
+
+    def meet(self, exercise_id: str, sightings: Iterable[tuple[Sender, Iterable[str]]]) -> bool:
+        """Records all of an exercise's senders, with the ids typed. Says whether anything was new."""
+        met: dict[str, Link] = {}
+        for sender, typed in sightings:
+            link = met.get(sender.key) or self.links.get(sender.key) or Link(sender)
+            before = link.seen.get(exercise_id, Sighting())
+            now = Sighting(
+                distinct([*before.names, sender.name]), distinct([*before.typed, *map(id_key, typed)])
+            )
+            described = link.sender.updated_by(sender)
+            is_known = exercise_id in link.seen and (now, described) == (before, link.sender)
+            met[sender.key] = (
+                link if is_known else replace(link, sender=described, seen=link.seen | {exercise_id: now})
+            )
+        changed = {key: link for key, link in met.items() if link != self.links.get(key)}
+        for key, link in self.links.items():
+            if exercise_id in link.seen and key not in met:
+                changed[key] = replace(link, seen={e: s for e, s in link.seen.items() if e != exercise_id})
+        self.links |= changed
+        self.links = {key: link for key, link in self.links.items() if link.seen}
+        return bool(changed)
+
+
+class Finder:
+    """Looks people up by any id that they have, or have had. Make a new one after the directory changes."""
+
+    def __init__(self, directory: Directory) -> None:
+        self._directory = directory
+        people = directory.people.values()
+        self.listed = Roster(person for person in people if person.standing == "listed")
+        self.enrolled = Roster(person for person in people if person.standing != "unlisted")
+        self.everyone = Roster(people)
+
+    def enrolled_as(self, text: str) -> Person | None:
+        found = self.listed.find(text, loose=False) or self.enrolled.find(text) or self.listed.find(text)
+        return found or _only(self.formerly(text))
+
+    def find(self, text: str) -> Person | None:
+        found = self.everyone.find(text, loose=False) or self.enrolled_as(text)
+        return found or _only(self._on_platforms.get(id_key(text), []))
+
+    def formerly(self, text: str) -> list[Person]:
+        return self._former.get(id_key(text), [])
+
+    @cached_property
+    def _former(self) -> dict[str, list[Person]]:
+        return _index((text, person) for person in self.enrolled.students for text in person.former_ids)
+
+    @cached_property
+    def _on_platforms(self) -> dict[str, list[Person]]:
+        people = self._directory.people
+        pairs = [(person.canvas_id, person) for person in self.enrolled.students]
+        pairs += [
+            (link.first_id, people[link.person]) for link in self._directory.links.values() if link.first_id
+        ]
+        return _index(pairs)
+
+
+def distinct(texts: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, texts)))
+
+
+def _index(pairs: Iterable[tuple[str, Person]]) -> dict[str, list[Person]]:
+    index = defaultdict(list)
+    for text, person in pairs:
+        if text:
+            index[id_key(text)].append(person)
+    return index
+
+
+def _only(people: list[Person]) -> Person | None:
+    return people[0] if len({person.key for person in people}) == 1 else None

@@ -1,0 +1,105 @@
+"""A table of who is in which group: typed, a Canvas group export or a Moodle grading worksheet."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.errors import UserError
+from autograder.people.columns import Student, StudentColumns, header_score
+from autograder.people.ids import id_key, name_words
+from autograder.people.sender import Sender
+from autograder.tables import Row, heading_key, read_table
+
+_HEADINGS = ("groupname", "teamname", "group", "team", "groups", "groupnumber", "gruppe", "groupe", "grupo")
+_NO_GROUP = ("", "-", "n/a", "none", "default group")
+
+
+@dataclass(frozen=True)
+class Group:
+    """Each member is a sender, and is matched to a person like any other."""
+
+    name: str
+    members: tuple[Sender, ...]
+
+
+def group_key(name: str) -> str:
+    """Equal for "Team A", and for the "teama" that Canvas makes of it."""
+    return "".join(name_words(name))
+
+
+class Groups:
+    def __init__(self, groups: Iterable[Group] = ()) -> None:
+        self.all = tuple(groups)
+        # A table may call "Group 3" just "3".
+        self._by_name = {word + group_key(g.name): g for word in ("group", "team", "") for g in self.all}
+        self._members = {
+            id_key(alias) for group in self.all for member in group.members for alias in member.aliases
+        }
+
+    def sending_as(self, sender: Sender) -> Group | None:
+        """The group whose name a platform, or a person, has put in the place of a student's."""
+        if not self.all or (sender.label and id_key(sender.label) in self._members):
+            return None
+        name = group_key(sender.name or sender.label)
+        return self._by_name.get(name) if name else None
+
+
+def read_groups(path: Path, exercise_id: str) -> Groups:
+    table = read_table(path, _header_score)
+    column = table.column(*_HEADINGS) if table else None
+    if table is None or column is None:
+        raise UserError(
+            f"{path.name} has no header row with a column of groups and a column of students.",
+            'Give it one row for each student, below a first line such as "group,student_id".',
+        )
+    columns = StudentColumns(table)
+    members: dict[str, list[Student]] = defaultdict(list)
+    names: dict[str, str] = {}
+    placed: dict[str, tuple[str, int]] = {}
+    for row in table.rows:
+        name, student = row.text(column), columns.student(row)
+        if student is None:
+            continue
+        if not name and not student.canvas_id and not student.moodle_id:
+            # A merged cell is empty in all its rows but the first, so an empty one may not mean "alone".
+            raise UserError(
+                f"{table.file}, line {row.line}, gives no group for {student.id}.",
+                "Write the group in every row. Remove the rows of students who work alone.",
+            )
+        if name.casefold() in _NO_GROUP:
+            continue
+        key = group_key(name) or name
+        names.setdefault(key, name)
+        earlier, line = placed.setdefault(id_key(student.id) + student.moodle_id, (key, row.line))
+        if earlier != key:
+            raise UserError(
+                f"{table.file}, lines {line} and {row.line}, put {student.id} in two groups.",
+                "Keep one of the rows. If they are two students, give their ids.",
+            )
+        if line == row.line:
+            members[key].append(student)
+    if not members:
+        raise UserError(f"{table.file} puts nobody in a group.", "Add one row for each member of each group.")
+    return Groups(Group(names[key], _as_senders(students, exercise_id)) for key, students in members.items())
+
+
+def _header_score(row: Row, below: Row | None) -> int:
+    return header_score(row, below) if any(heading_key(cell) in _HEADINGS for cell in row.cells) else 0
+
+
+def _as_senders(students: list[Student], exercise_id: str) -> tuple[Sender, ...]:
+    # A group that is left as it was keeps its people, even if the roster is renumbered.
+    group = hashlib.sha256(repr(sorted(map(repr, students))).encode()).hexdigest()[:6]
+    return tuple(
+        Sender(
+            "canvas" if student.canvas_id else "table",
+            student.canvas_id or f"{student.id}{student.moodle_id}-{group}",
+            student.name,
+            student.number,
+            student.login,
+            student.email,
+        ).within(exercise_id)
+        for student in students
+    )

@@ -1,0 +1,83 @@
+"""Who a platform says that a file is from."""
+
+import re
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+from autograder.people.ids import id_from_name, id_key, name_words, safe_id
+
+Platform = Literal[
+    "canvas", "moodle", "blackboard", "brightspace", "gradescope", "nbgrader", "folders", "flat", "table"
+]
+# On these, the account is the name of a folder or a file. A person wrote it, as an id or as a name.
+LABELLED = ("nbgrader", "folders", "flat")
+# These number their accounts themselves. The number is no one's student id, and no student has two.
+NUMBERED = ("canvas", "moodle", "brightspace")
+DEFAULT_GROUP = "default"
+
+_GROUP_WORD = "(?:team|group|gruppe|groupe|gruppo|grupo|equipe|equipo|groep|kelompok)"
+_GROUP_NAME = re.compile(rf"(?:^| ){_GROUP_WORD}[a-z]?(?: |$)|{_GROUP_WORD}\d+$")
+
+
+@dataclass(frozen=True)
+class Sender:
+    """An account on a platform, with all that the platform says about its owner.
+
+    `exercise` is set where the account means something only in that exercise, as Moodle's numbers do.
+    `contested`: the sender is known only by an id, and the roster has given that id to two people.
+    """
+
+    platform: Platform
+    account: str
+    name: str = ""
+    number: str = ""
+    login: str = ""
+    email: str = ""
+    anonymous: bool = False
+    exercise: str = ""
+    contested: bool = False
+
+    @cached_property
+    def key(self) -> str:
+        account = id_key(self.account) if self.platform in LABELLED else self.account
+        return ":".join(filter(None, (self.platform, self.exercise, account)))
+
+    @property
+    def label(self) -> str:
+        return (self.number or self.account) if self.platform in LABELLED else ""
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """The ids that the institution may know this sender by."""
+        return tuple(filter(None, (self.label or self.number, self.login, self.email)))
+
+    @property
+    def own_id(self) -> str:
+        """The id to show while the sender is nobody on the roster."""
+        if self.platform in ("canvas", "brightspace") and not self.number:
+            return safe_id(self.account)
+        if self.aliases:
+            return safe_id(self.aliases[0])
+        # Moodle's number changes with every assignment, so only the name can follow a student.
+        return id_from_name(self.name or f"Participant {self.account}")
+
+    def within(self, exercise_id: str) -> "Sender":
+        lasts = self.platform in ("canvas", "blackboard", "brightspace", "gradescope") and not self.anonymous
+        return self if lasts else replace(self, exercise=exercise_id)
+
+    def updated_by(self, newer: "Sender") -> "Sender":
+        """Keeps what the newer sighting leaves out."""
+        if newer == self:
+            return self
+        facts = {
+            fact: getattr(newer, fact) or getattr(self, fact) for fact in ("name", "number", "login", "email")
+        }
+        anonymous = self.anonymous and newer.anonymous
+        return replace(self, **facts, anonymous=anonymous, contested=self.contested or newer.contested)
+
+
+def sounds_like_a_group(sender: Sender) -> bool:
+    if sender.platform == "moodle" and sender.account == DEFAULT_GROUP:
+        return True
+    return bool(_GROUP_NAME.search(" ".join(name_words(sender.name or sender.label))))

@@ -1,0 +1,133 @@
+"""Group work is marked once, and credited to each member."""
+
+import pytest
+
+from autograder.errors import UserError
+from autograder.people.groups import read_groups
+from tests.people.classroom import FIRST, SECOND, canvas, folder, gradescope, moodle, work
+
+ROSTER = "id,name,email\n001,Ana Rivera,ana@x.edu\n002,Ben Okafor,ben@x.edu\n003,Cy Moss,cy@x.edu\n"
+GROUPS = "group,student_id\nTeam A,001\nTeam A,002\n"
+WORKSHEET = """\
+Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade
+Participant 10,Ana Rivera,ana@x.edu,Submitted,Team A,,11.00
+Participant 11,Ben Okafor,ben@x.edu,Submitted,Team A,,11.00
+Participant 12,Cy Moss,cy@x.edu,No submission,Default group,,11.00
+"""
+CANVAS_GROUPS = """\
+name,canvas_user_id,user_id,login_id,sections,group_name,canvas_group_id,group_id
+"Rivera, Ana",11,001,ana,A,Orcas,7,
+"Okafor, Ben",12,002,ben,A,Orcas,7,
+"Moss, Cy",13,003,cy,A,,,
+"""
+ANA, BEN, CY = (tuple(line.split(",")[place] for place in (1, 0, 2)) for line in ROSTER.splitlines()[1:])
+SHARED = {"001": "first", "002": "first", "003": "missing"}
+
+
+def set_groups(room, table, more=""):
+    room.write("groups.csv", table)
+    room.settings(f'[exercises.{FIRST}]\ngroups = "groups.csv"\n{more}')
+
+
+@pytest.mark.parametrize(
+    ("table", "files"),
+    [
+        (WORKSHEET, moodle("Team A", 12, work("002"))),
+        (GROUPS, canvas("teama", 11, 900, work("002"))),
+        (GROUPS, canvas("riveraana", 11, 900, work("Team A"))),
+        (CANVAS_GROUPS, canvas("renamed", 12, 900, work("001"))),
+        (GROUPS, folder("002", work("001"))),
+        ("Team,Name\n3,Ana Rivera\n3,Ben Okafor\n", folder("Group 3", work("001"))),
+    ],
+)
+def test_one_mark_reaches_every_member(room, table, files):
+    room.roster(ROSTER)
+    set_groups(room, table)
+    assert room.grade(files) == SHARED
+    room.mark("001", 2)
+    assert [student.total for student in room.results().values()] == [9, 9, None]
+    assert [row[5] for row in room.fill(WORKSHEET)[0]] == ["9.00", "9.00", ""]
+
+
+@pytest.mark.parametrize("roster", [ROSTER, WORKSHEET, None])
+@pytest.mark.parametrize(
+    "files",
+    [
+        moodle("Team A", 12, work("001")),
+        canvas("teama", 11, 900, work("001")),
+        {"Standardgruppe_assignsubmission_file/work.ipynb": work("001")},
+    ],
+)
+def test_group_work_is_held_while_its_members_are_unknown(room, files, roster):
+    if roster:
+        room.roster(roster)
+    (held,) = [name for name, version in room.grade(files).items() if version != "missing"]
+    assert 'groups = "groups.csv"' in room.results()[held].holds[0]
+
+
+def test_a_groups_number_is_never_taken_for_a_participants(room):
+    room.grade(moodle("Orcas", 12, work("001")) | moodle("Ana Rivera", 10, work("a")))
+    rows, said = room.fill(WORKSHEET, "--auto-only")
+    assert [row[5] for row in rows] == ["11.00", "", ""]
+    assert "by hand: Orcas" in said
+
+
+def test_a_table_given_or_corrected_after_marking_moves_no_mark_off_its_work(room):
+    room.grade(canvas("orcas", 11, 900, work("001")))
+    room.mark("11", 2)
+    room.roster(ROSTER)
+    set_groups(room, CANVAS_GROUPS)
+    assert [student.total for student in room.results().values()] == [9, 9, None]
+    set_groups(room, CANVAS_GROUPS.replace("ben,A,Orcas", "ben,A,").replace("cy,A,", "cy,A,Orcas"))
+    assert [student.total for student in room.results().values()] == [9, None, 9]
+    assert "No sender is in doubt" in room.run("who")
+
+
+def test_groups_hold_for_their_exercise_only_and_lateness_is_each_members_own(room):
+    room.roster(ROSTER)
+    set_groups(room, GROUPS, 'penalty_percent_per_day = 10\ndays_late = { "Team A" = 2, "002" = 0 }')
+    room.grade(folder("001", work("001")))
+    assert [student.penalty for student in room.results().values()] == [2.2, 0, 0]
+    assert room.grade(folder("001", work("001")), SECOND)["002"] == "missing"
+
+
+def test_members_who_send_different_work_together_are_held(room):
+    room.roster(ROSTER)
+    set_groups(room, GROUPS)
+    files = folder("001", work("001", "ana")) | folder("002", work("002", "ben"))
+    assert room.grade(files) == {"001": "held", "002": "held", "003": "missing"}
+
+
+def test_gradescope_names_its_groups_and_a_member_who_leaves_keeps_their_own_work(room):
+    room.roster(ROSTER)
+    assert room.grade(gradescope((1, 1, work("002"), ANA, BEN))) == SHARED
+    room.mark("001", 2)
+    assert room.results()["002"].submitted_at.isoformat() == "2026-12-01T20:00:00+00:00"
+    room.grade(gradescope((1, 1, work("002"), BEN, CY), (2, 2, work("001", "alone"), ANA)))
+    assert room.versions() == {"001": "alone", "002": "first", "003": "first"}
+    assert [student.total for student in room.results().values()] == [None, 9, 9]
+
+
+def test_gradescope_ids_stay_text_without_a_roster(room):
+    assert room.grade(gradescope((1, 1, work("002"), ANA, BEN))) == {"001": "first", "002": "first"}
+
+
+@pytest.mark.parametrize("metadata", [None, "[", "submission_2: {}"])
+def test_a_gradescope_export_that_does_not_say_who_sent_what_is_refused(room, metadata):
+    files = {"export/submission_1/work.ipynb": work("a")}
+    with pytest.raises(UserError, match="Export Submissions"):
+        room.grade(files | ({"export/submission_metadata.yml": metadata} if metadata else {}))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("id,name\n1,Ana\n", "column of groups"),
+        ("group,id\nA,1\n,2\n", "line 3, gives no group"),
+        ("group,id\nA,1\nB,1\n", "lines 2 and 3, put 1 in two groups"),
+    ],
+)
+def test_a_doubtful_table_is_refused(tmp_path, text, cause):
+    (tmp_path / "groups.csv").write_text(text)
+    with pytest.raises(UserError, match=cause):
+        read_groups(tmp_path / "groups.csv", FIRST)
