@@ -65,6 +65,11 @@ STARTER = """\
 
 # [term]
 # drop_lowest = 1
+
+# Your own edition of the book, built with: clinreg book
+# [site]
+# title = "Regression for MSc students"
+# chapters = ["ch1", "ch2", "ch3"]
 """.format(limits=Limits())
 
 
@@ -171,6 +176,7 @@ class Settings(_Section):
     time_zone: ZoneInfo | None = None
     canvas_deducts_late: Annotated[bool, Field(strict=True)] | None = None
     term: TermSettings = TermSettings()
+    site: dict[str, Any] = {}  # The site's build checks this section itself.
     limits: Annotated[Limits, _section_for(Limits)] = Limits()
     download_limits: Annotated[IntakeLimits, _section_for(IntakeLimits)] = IntakeLimits()
     exercises: dict[str, ExerciseSettings] = {}

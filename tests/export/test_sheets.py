@@ -118,7 +118,7 @@ def test_a_translated_worksheet_keeps_its_decimal_comma_and_is_never_over_its_ma
 
 
 def test_a_worksheet_in_indonesian(filled):
-    sheet = "Pengenal,Nama lengkap,Surel,Status,Nilai,Nilai maksimum,Diubah\nPeserta5501,Ana Rivera,a@x.id,Ya,,24.00,-\n"
+    sheet = "Pengenal,Nama lengkap,Surel,Status,Nilai,Maksimum,Diubah\nPeserta5501,Ana Rivera,a@x.id,Ya,,24.00,-\n"
     assert filled(sheet, marked("a", 6, "moodle", "5501", "Ana Rivera"))[0][1][4] == "12.00"
 
 
