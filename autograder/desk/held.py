@@ -66,7 +66,7 @@ def dismiss(room: Classroom, code: str) -> None:
 def _key(room: Classroom, code: str) -> str:
     if code not in room.keys:
         raise UserError("This work is no longer on record.", "Reload the page.")
-    return room.keys[code]
+    return decisions.WorkKey(room.keys[code])
 
 
 def _own_cells(room: Classroom, path: Path) -> tuple[list[tuple[bool, str]], str]:

@@ -18,7 +18,12 @@ from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
 from autograder.people.directory import Finder, Link, Sighting
+from autograder.people.groups import group_key
 from autograder.people.sender import LABELLED, Sender
+
+
+class WorkKey(str):
+    """Names a work where a student's id is taken. After a renumbering, the same text may be another student's id."""
 
 
 @dataclass(frozen=True)
@@ -135,12 +140,13 @@ def _in_its_place(arrivals: Arrivals, student: str, path: Path) -> tuple[list[At
 
 
 def _find(arrivals: Arrivals, student: str) -> Work | None:
-    """By a person's id. A work's key is tried only after that, since a renumbered roster may have reused it."""
-    works = arrivals.ledger.works(with_outcomes=False)
+    """By a person's id, a group's name, or a `WorkKey`."""
+    works = [work for work in arrivals.ledger.works(with_outcomes=False).values() if work.members]
+    if isinstance(student, WorkKey):
+        return next((work for work in works if work.key == student), None)
     if person := Finder(arrivals.directory).find(student):
-        return next((work for work in works.values() if person.key in work.members), None)
-    named = (work for work in works.values() if work.members and student in (work.key, work.group))
-    return next(named, None)
+        return next((work for work in works if person.key in work.members), None)
+    return next((work for work in works if work.group and group_key(work.group) == group_key(student)), None)
 
 
 def _require(arrivals: Arrivals, student: str) -> Work:

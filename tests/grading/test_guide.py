@@ -8,8 +8,8 @@ import zipfile
 from contextlib import nullcontext
 from pathlib import Path
 
+from autograder.cli import mark
 from autograder.course.folder import Course
-from autograder.gradebook import formgrader
 from autograder.grading import pipeline
 from autograder.grading.setup import load_assignment
 from tests.grading.helper import EXERCISE, enter_marks, work, zip_of
@@ -38,7 +38,7 @@ def students_hand_in(downloads):
 
 
 def mark_everyone(course, *_):
-    """Stands in for the person at Formgrader, which has a test of its own."""
+    """Stands in for the person at the desk, which has tests of its own."""
     for student in ("s001", "s002", "s003"):
         enter_marks(course, student, fit_plot=2, results_sentence=1)
 
@@ -50,7 +50,7 @@ def rows(path, key):
 
 def test_the_instructors_guide(clinreg, warm_runner, tmp_path, monkeypatch):
     monkeypatch.setattr(pipeline, "Runner", lambda *_, **__: nullcontext(warm_runner))
-    monkeypatch.setattr(formgrader, "serve_formgrader", mark_everyone)
+    monkeypatch.setattr(mark, "_open_desk", mark_everyone)
     downloads = tmp_path / "Downloads"
     downloads.mkdir()
     (downloads / "gradebook.csv").write_text(CANVAS)
