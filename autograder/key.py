@@ -2,6 +2,7 @@
 
 from autograder.exercise.data import Given, Sampled, Simulated
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.clustered import Clustered
 from autograder.exercise.models.diagnostics import Diagnostics
 from autograder.exercise.models.fitting import around, least_squares, log_link, sandwich
 from autograder.exercise.models.fitting import logistic as logistic_fit
@@ -9,11 +10,14 @@ from autograder.exercise.models.linear import Linear
 from autograder.exercise.models.logistic import Logistic, robust_logistic
 from autograder.exercise.models.risks import Risks
 from autograder.exercise.models.robust import Robust
+from autograder.exercise.models.two_by_two import TwoByTwo
+from autograder.exercise.models.validation import Validation
 from autograder.exercise.question import Question, choice, interval, number, row
 from autograder.exercise.steps import step
 from autograder.plots import checks as plot
 
 __all__ = [
+    "Clustered",
     "Diagnostics",
     "Given",
     "Linear",
@@ -23,6 +27,8 @@ __all__ = [
     "Robust",
     "Sampled",
     "Simulated",
+    "TwoByTwo",
+    "Validation",
     "around",
     "choice",
     "interval",

@@ -86,7 +86,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch2/least-squares",
     ),
     "unadjusted for adjusted": (
-        "This comes from a model with this predictor alone. Take it from the model with all the predictors.",
+        "This comes from a model with this predictor alone. Take it from the adjusted model.",
         "ch3/multiple",
     ),
     "adjusted for unadjusted": (

@@ -200,6 +200,8 @@ class _Reading:
             yield [neighbours.COMPLETE_ROWS]
         elif len(usable) / 5 <= count < len(usable):
             choices = {"the first": usable.index[:count], "the last": usable.index[-count:]}
+            for column in usable.columns[usable.notna().sum() == count]:
+                choices = {f"those with a value of {column}": usable[column].dropna().index, **choices}
             for column in usable.select_dtypes("number"):
                 ordered = usable[column].dropna().sort_values()
                 for words, values in (("lowest", ordered), ("highest", ordered[::-1])):

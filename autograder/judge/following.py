@@ -82,6 +82,17 @@ class _Marking:
         self.sources: dict[str, str] = {}
 
     def verdicts(self) -> dict[str, Verdict]:
+        wrong = [name for name in self.values if name in self.leads.wrong]
+        explained = [
+            self.paper[name].right[0].value
+            for name in wrong
+            if self.paper[name].kind != "choice" and self._is_explained(name)
+        ]
+        self.leads.search(
+            name
+            for name in wrong
+            if not (self._is_explained(name) or any(_uses(self.paper[name], true) for true in explained))
+        )
         verdicts = {}
         for name in self.values:
             if name in self.leads.wrong:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, choice, mistake, plot
+from autograder.key import Given, Linear, Simulated, choice, plot
 
 
 def simulate(rng, n=150):
@@ -24,21 +24,14 @@ WHY_NOT = {
 def questions(data, patient_age):
     model = Linear("sbp ~ age", data, simulated={"Intercept": 85, "age": 0.6})
     return {
-        "intercept": model.coefficient("Intercept").expecting(mistake("wrong row", model.b["age"], 4)),
-        "slope": model.coefficient("age").expecting(mistake("wrong row", model.b["Intercept"], 4)),
-        "slope_ci": model.interval("age").expecting(
-            mistake("wrong row", model.interval("Intercept").right[0].value, 3)
-        ),
+        "intercept": model.coefficient("Intercept"),
+        "slope": model.coefficient("age"),
+        "slope_ci": model.interval("age"),
         "r_squared": model.r_squared(),
         "mean_ci": model.mean_interval(age=patient_age),
         "prediction_interval": model.prediction_interval(age=patient_age),
         "slope_meaning": choice("What the slope means", "b", WHY_NOT, lesson="ch3/simple-linear"),
     }
-
-
-def teaching_point(data):
-    model = Linear("sbp ~ age", data)
-    return model.b["age"] > 0 and model.p["age"] < 0.05
 
 
 def plots(data):
@@ -52,3 +45,8 @@ def plots(data):
         ),
     }
     return {"fit_plot": checks}
+
+
+def teaching_point(data):
+    model = Linear("sbp ~ age", data)
+    return model.b["age"] > 0 and model.p["age"] < 0.05

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Linear, Simulated, choice, mistake, plot
+from autograder.key import Linear, Simulated, choice, plot
 
 
 def simulate(rng, n=150, bmi_per_year=0.08):
@@ -30,45 +30,18 @@ WHY_NOT_FOR_AGE = {
 
 
 def questions(data):
-    model = Linear(FULL, data, simulated={"age": 0.45, "bmi": 1.0})
     age_model, bmi_model = Linear("sbp ~ age", data), Linear("sbp ~ bmi", data)
-
-    def adjusted(term, other):
-        question = model.coefficient(term).expecting(
-            *(mistake("wrong row", model.b[row], 4) for row in ("sex", other))
-        )
-        for kept in ("sex", other):
-            question = question.mistake(
-                "predictor left out",
-                lambda kept=kept: Linear(f"sbp ~ {term} + {kept}", data).b[term],
-                "This comes from a model that lacks one of age, sex and BMI. Put in all three.",
-            )
-        return question
-
-    other_intervals = [mistake("wrong row", model.interval(row).right[0].value, 3) for row in ("sex", "bmi")]
-
+    model = Linear(FULL, data, simulated={"age": 0.45, "bmi": 1.0})
     return {
         "age_unadjusted": age_model.coefficient("age", adjusted=model).labelled("Unadjusted slope of age"),
         "bmi_unadjusted": bmi_model.coefficient("bmi", adjusted=model).labelled("Unadjusted slope of BMI"),
-        "age_adjusted": adjusted("age", "bmi").labelled("Adjusted slope of age"),
-        "bmi_adjusted": adjusted("bmi", "age").labelled("Adjusted slope of BMI"),
-        "age_adjusted_ci": model.interval("age")
-        .expecting(*other_intervals)
-        .labelled("95% interval for the adjusted slope of age"),
-        "adj_r_squared": model.adj_r_squared().mistake(
-            "smaller model",
-            age_model.adjusted_r2,
-            "This belongs to the model with age alone. Take it from the model with all three predictors.",
-        ),
+        "age_adjusted": model.coefficient("age").labelled("Adjusted slope of age"),
+        "bmi_adjusted": model.coefficient("bmi").labelled("Adjusted slope of BMI"),
+        "age_adjusted_ci": model.interval("age").labelled("95% interval for the adjusted slope of age"),
+        "adj_r_squared": model.adj_r_squared(),
         "role_of_bmi": choice("The role of BMI, for the effect of age", "b", WHY_NOT_FOR_BMI, lesson=LESSON),
         "role_of_age": choice("The role of age, for the effect of BMI", "a", WHY_NOT_FOR_AGE, lesson=LESSON),
     }
-
-
-def teaching_point(data):
-    """Both slopes shrink by a tenth or more, and stay positive."""
-    model = Linear(FULL, data)
-    return all(0 < model.b[term] < 0.9 * Linear(f"sbp ~ {term}", data).b[term] for term in ("age", "bmi"))
 
 
 def plots(data):
@@ -86,3 +59,9 @@ def plots(data):
 
     estimates, labels = zip(panel("age", "age", "year|yr"), panel("bmi", "BMI", "kg|unit"), strict=True)
     return {"coefficient_plot": {"estimates": plot.all_of(*estimates), "labels": plot.all_of(*labels)}}
+
+
+def teaching_point(data):
+    """Both slopes shrink by a tenth or more, and stay positive."""
+    model = Linear(FULL, data)
+    return all(0 < model.b[term] < 0.9 * Linear(f"sbp ~ {term}", data).b[term] for term in ("age", "bmi"))

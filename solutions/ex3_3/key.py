@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Linear, Logistic, Simulated, choice, mistake, plot
+from autograder.key import Given, Logistic, Simulated, choice, plot
 
 
 def simulate(rng, n=500):
@@ -32,61 +32,27 @@ WHY_NOT = {
     "c": "No interval can show that there is no difference: one that includes 1 includes other values too.",
     "d": "Look at the upper end of your interval for male, on the odds ratio scale. Is it below 1?",
 }
-# An end this near to 1 may fall on either side of it after rounding, or by profile likelihood.
-BORDERLINE = 0.01
 
 
-def readings(lower, upper):
-    return {
-        "a" if lower + shift > 1 else "d" if upper + shift < 1 else "b" for shift in (-BORDERLINE, BORDERLINE)
-    }
-
-
-def odds_ratio(model, data, term, other, per=1):
-    question = (
-        model.odds_ratio(term, per=per)
-        .expecting(mistake("wrong row", np.exp(model.b[other] * per)))
-        .mistake(
-            "linear for logistic",
-            lambda: np.exp(Linear(FORMULA, data).b[term] * per),
-            "This comes from a linear model. Use smf.logit, or give a GLM the binomial family.",
-        )
-    )
-    if per == 1:
-        return question
-    return question.expecting(mistake("rounded too early", np.exp(model.b[term]).round(2) ** per))
-
-
-def risk(model, **patient):
-    question = model.risk(**patient)
-    for factor in ("male", "smoker"):
-        message = f"This is the risk with {factor} set to 0. Your patient is a man who smokes."
-        question = question.mistake(
-            "another patient", model.risk(**patient | {factor: 0}).right[0].value, message
-        )
-    return question
+def readings(limits):
+    """An end within 0.01 of 1 may fall on either side of it after rounding, or by profile likelihood."""
+    return {"a" if limits[0] > one else "d" if limits[1] < one else "b" for one in (0.99, 1.01)}
 
 
 def questions(data, patient_age, patient_cholesterol):
     model = Logistic(FORMULA, data, simulated=SIMULATED)
-    male_interval = model.odds_ratio_interval("male").right[0].value
+    for_sex = model.odds_ratio_interval("male")
     return {
-        "male_or": odds_ratio(model, data, "male", "smoker"),
-        "smoker_or": odds_ratio(model, data, "smoker", "male"),
-        "age_or": odds_ratio(model, data, "age", "cholesterol", per=10),
-        "cholesterol_or": odds_ratio(model, data, "cholesterol", "age", per=10),
-        "smoker_or_ci": model.odds_ratio_interval("smoker").expecting(mistake("wrong row", male_interval)),
-        "risk": risk(model, age=patient_age, male=1, smoker=1, cholesterol=patient_cholesterol),
+        "male_or": model.odds_ratio("male"),
+        "smoker_or": model.odds_ratio("smoker"),
+        "age_or": model.odds_ratio("age", per=10),
+        "cholesterol_or": model.odds_ratio("cholesterol", per=10),
+        "smoker_or_ci": model.odds_ratio_interval("smoker"),
+        "risk": model.risk(age=patient_age, male=1, smoker=1, cholesterol=patient_cholesterol),
         "sex_conclusion": choice(
-            "What the interval for sex shows", readings(*male_interval), WHY_NOT, lesson="ch3/logistic"
+            "What the interval for sex shows", readings, WHY_NOT, lesson="ch3/logistic", limits=for_sex
         ),
     }
-
-
-def teaching_point(data):
-    """All four risk factors show as such."""
-    model = Logistic(FORMULA, data)
-    return all(model.b[term] > 0 and model.p[term] < 0.05 for term in model.terms[1:])
 
 
 def plots(data, patient_cholesterol):
@@ -108,3 +74,9 @@ def plots(data, patient_cholesterol):
         "legend": plot.legend("the right name for each curve", groups),
     }
     return {"risk_plot": checks}
+
+
+def teaching_point(data):
+    """All four risk factors show as such."""
+    model = Logistic(FORMULA, data)
+    return all(model.b[term] > 0 and model.p[term] < 0.05 for term in model.terms[1:])

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Diagnostics, Linear, Simulated, choice, number, plot, row
+from autograder.key import Diagnostics, Linear, Simulated, choice, plot
 
 
 def simulate(rng, n=150, per_clinic=100):
@@ -44,15 +44,16 @@ WHY_NOT_FAULT = {
 }
 
 
-def rejections(question):
-    """Whether a test rejects: both readings if its forms disagree, or if its p-value rounds to 0.05."""
-    return {known.value[0] < level for known in question.right for level in (0.045, 0.055)}
+def conclusions(normal, equal):
+    """Both readings pass where a p-value rounds to 0.05."""
+    levels = (0.045, 0.055)
+    return {"abcd"[int(normal < one) + 2 * int(equal < other)] for one in levels for other in levels}
 
 
 def curvature(clinic):
     """The factor by which a squared term shrinks the residual sum of squares."""
-    line, parabola = (np.polyfit(clinic["age"], clinic["sbp"], degree, full=True)[1][0] for degree in (1, 2))
-    return line / parabola
+    age, sbp = clinic["age"].to_numpy(), clinic["sbp"].to_numpy()
+    return np.polyfit(age, sbp, 1, full=True)[1][0] / np.polyfit(age, sbp, 2, full=True)[1][0]
 
 
 def faults(*clinics):
@@ -62,60 +63,36 @@ def faults(*clinics):
     return ["point" if clinic is point else "curve" if clinic is curve else "funnel" for clinic in clinics]
 
 
-def largest_residual(checks):
-    internal, external = checks.standardised, checks.studentised
-    question = (
-        number("Largest studentised residual", np.abs(external).max(), lesson=LESSON)
-        .also("internally studentised (standardised)", np.abs(internal).max())
-        .mistake(
-            "raw residual",
-            np.abs(checks.model.residuals).max(),
-            "This is in mmHg. A studentised residual is divided by its standard deviation.",
-        )
-    )
-    if external.max() >= -external.min():
-        return question
-    return question.mistake(
-        "negative residuals overlooked",
-        external.max(),
-        "This is the largest positive one. Take np.abs first.",
-    ).mistake("sign kept", external.min(), "The question asks for the size, without the sign.")
-
-
-def n_flagged(cooks_d):
-    n = len(cooks_d)
-    count = np.sum(cooks_d > 4 / n)
-    return (
-        row("People above 4/n", count, lesson=LESSON)
-        .mistake("everyone counted", n, "This counts every row. Use .sum() on the comparison, not len().")
-        .mistake(
-            "comparison reversed", n - count, "This counts the people below the limit. Count those above it."
-        )
-    )
-
-
 def questions(data, clinic_a, clinic_b, clinic_c):
     checks = Diagnostics(Linear("sbp ~ age", data))
-    shapiro, breusch_pagan = checks.shapiro_p(), checks.breusch_pagan_p()
-    conclusions = {
-        "abcd"[not_normal + 2 * unequal]
-        for not_normal in rejections(shapiro)
-        for unequal in rejections(breusch_pagan)
-    }
+    tests = {"normal": checks.shapiro_p(), "equal": checks.breusch_pagan_p()}
+    fault_a, fault_b, fault_c = faults(clinic_a, clinic_b, clinic_c)
     return {
-        "shapiro_p": shapiro,
-        "breusch_pagan_p": breusch_pagan,
-        "test_conclusion": choice("What the two tests say", conclusions, WHY_NOT_CONCLUSION, lesson=LESSON),
-        "largest_residual": largest_residual(checks),
+        "shapiro_p": tests["normal"],
+        "breusch_pagan_p": tests["equal"],
+        "test_conclusion": choice(
+            "What the two tests say", conclusions, WHY_NOT_CONCLUSION, lesson=LESSON, **tests
+        ),
+        "largest_residual": checks.largest_residual(),
         "max_cooks_d": checks.max_cooks_d(),
         "most_influential": checks.most_influential(),
-        "n_flagged": n_flagged(checks.cooks_d),
-    } | {
-        f"fault_{letter}": choice(
-            f"The fault in clinic {letter.upper()}", fault, WHY_NOT_FAULT, lesson=LESSON
-        )
-        for letter, fault in zip("abc", faults(clinic_a, clinic_b, clinic_c), strict=True)
+        "n_flagged": checks.flagged().labelled("People above 4/n"),
+        "fault_a": choice("The fault in clinic A", fault_a, WHY_NOT_FAULT, lesson=LESSON),
+        "fault_b": choice("The fault in clinic B", fault_b, WHY_NOT_FAULT, lesson=LESSON),
+        "fault_c": choice("The fault in clinic C", fault_c, WHY_NOT_FAULT, lesson=LESSON),
     }
+
+
+def plots(data):
+    checks = Diagnostics(Linear("sbp ~ age", data))
+    fitted, standardised = checks.model.fit.fitted, checks.standardised
+    panels = plot.all_of(
+        plot.points("residuals against fitted values", fitted, checks.model.residuals),
+        plot.normal_quantiles("a Q-Q plot of the standardised residuals", standardised),
+        plot.points("the scale-location plot", fitted, np.sqrt(np.abs(standardised)), within=0.01),
+        plot.points("standardised residuals against leverage", checks.leverage, standardised, within=0.01),
+    )
+    return {"diagnostic_plot": {"panels": panels, "labels": plot.labelled()}}
 
 
 def teaching_point(data, clinic_a, clinic_b, clinic_c):
@@ -129,15 +106,3 @@ def teaching_point(data, clinic_a, clinic_b, clinic_c):
         and checks["funnel"].breusch_pagan_p().right[0].value[0] < 0.01
         and checks["point"].cooks_d.max() > 1 > 0.5 > checks["funnel"].cooks_d.max()
     )
-
-
-def plots(data):
-    checks = Diagnostics(Linear("sbp ~ age", data))
-    fitted, standardised = checks.model.fit.fitted, checks.standardised
-    panels = plot.all_of(
-        plot.points("residuals against fitted values", fitted, checks.model.residuals),
-        plot.normal_quantiles("a Q-Q plot of the standardised residuals", standardised),
-        plot.points("the scale-location plot", fitted, np.sqrt(np.abs(standardised)), within=0.01),
-        plot.points("standardised residuals against leverage", checks.leverage, standardised, within=0.01),
-    )
-    return {"diagnostic_plot": {"panels": panels, "labels": plot.labelled()}}

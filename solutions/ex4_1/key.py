@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Linear, Robust, Simulated, choice, mistake, number, plot, row
+from autograder.key import Linear, Simulated, choice, plot
 
 
 def simulate(rng, n=300):
@@ -22,44 +22,31 @@ def simulate(rng, n=300):
 
 DATA = Simulated(simulate)
 
-DIAGRAMS, SELECTION, MISSING = "ch4/causal-diagrams", "ch4/selection", "ch4/missing-data"
-ADJUSTED_FOR = {
-    "nothing": "1",
-    "total": "age + bmi",
-    "direct": "age + bmi + weight_lost",
-    "collider": "age + bmi + visits",
-    "everything": "age + bmi + weight_lost + visits",
-    "age": "age",
-    "bmi": "bmi",
-    "waist": "age + bmi + waist",
-}
+DIAGRAMS, MISSING = "ch4/causal-diagrams", "ch4/missing-data"
+TOTAL = "sbp ~ joined + age + bmi"
 LEFT_OPEN = (
     "This model leaves a back-door path open. Two baseline variables affect both joining and pressure."
 )
-WRONG_MODELS = {
-    "nothing": (
+WRONG_MODELS = [
+    (
         "unadjusted for adjusted",
-        "This is the crude comparison. Members differed from the others before they joined.",
+        "- age - bmi",
+        "This is the crude comparison. Members differed before they joined.",
     ),
-    "total": (
-        "extra variable left out",
-        "This model holds only the confounders. Add the variable that the task names.",
-    ),
-    "direct": (
+    ("confounder left out", "- age", LEFT_OPEN),
+    ("confounder left out", "- bmi", LEFT_OPEN),
+    (
         "adjusted for a mediator",
-        "This model holds weight loss fixed, which is part of how the programme works.",
+        "+ weight_lost",
+        "This holds weight loss fixed, which is part of how joining works.",
     ),
-    "collider": (
+    (
         "adjusted for a collider",
-        "This model adjusts for visits, which joining and pressure both cause.",
+        "+ visits",
+        "This adjusts for visits, which joining and pressure both cause.",
     ),
-    "everything": (
-        "adjusted for everything",
-        "This model has both weight loss and visits in it. Give each its role first.",
-    ),
-    "age": ("confounder left out", LEFT_OPEN),
-    "bmi": ("confounder left out", LEFT_OPEN),
-}
+    ("adjusted for everything", "+ weight_lost + visits", "This has both weight loss and visits in it."),
+]
 CONFOUNDERS_DROPPED = "This model has lost the confounders. Keep the predictors of task 2, and add one more."
 NOT_THE_AGE_EFFECT = {
     "a": "Age also acts by making people more likely to join, and this model holds joining fixed.",
@@ -73,140 +60,33 @@ NOT_THE_GAPS = {
 }
 
 
-def from_wrong_models(question, models, right, read):
-    # The catalogue's message says to use all the predictors, which is the very mistake taught here.
-    question = question.without("unadjusted for adjusted")
-    for name, (slip, message) in WRONG_MODELS.items():
-        if name != right:
-            question = question.mistake(slip, read(models[name]), message, DIAGRAMS)
-    return question.taught_in(DIAGRAMS)
-
-
-def effect_of(model):
-    return model.b["joined"]
-
-
-def interval_of(model):
-    return model.interval("joined").right[0].value
-
-
-def variance_inflation(data):
-    overlap = Linear("waist ~ joined + age + bmi", data).r2
-    vif = 1 / (1 - overlap)
-    return (
-        number("Variance inflation factor of waist", vif, lesson=SELECTION)
-        .also("from the R² that summary() prints", 1 / (1 - round(overlap, 3)))
-        .mistake("R² for VIF", overlap, "This is the R² of waist on the other predictors. One step remains.")
-        .mistake("1 − R² for VIF", 1 - overlap, "This is 1 − R². The VIF is its reciprocal.")
-        .mistake(
-            "root of the VIF", vif**0.5, "This is the factor for the standard error. The VIF is its square."
-        )
-        .mistake(
-            "VIF from the outcome's R²",
-            lambda: 1 / (1 - Linear("sbp ~ joined + age + bmi + waist", data).r2),
-            "This uses the R² of the model for pressure. The outcome plays no part: put waist on the left of the ~.",
-        )
-        .mistake(
-            "VIF from one predictor",
-            lambda: 1 / (1 - Linear("waist ~ bmi", data).r2),
-            "This measures the overlap with BMI alone. Regress waist on all the other predictors.",
-        )
-    )
-
-
 def questions(data):
-    models = {name: Linear(f"sbp ~ joined + {others}", data) for name, others in ADJUSTED_FOR.items()}
-    total, with_waist = models["total"], models["waist"]
-    complete = len(with_waist.y)
-
-    def on_complete_rows(name):
-        """Dropping everyone with a gap wastes patients, but biases no model that adjusts for BMI."""
-        return Linear(f"sbp ~ joined + {ADJUSTED_FOR[name]}", data.dropna())
-
-    def effect(name, label, simulated=None):
-        question = from_wrong_models(models[name].coefficient("joined"), models, name, effect_of).labelled(
-            label
-        )
-        question = question.also("on complete rows", lambda: effect_of(on_complete_rows(name)))
-        return question.expecting(mistake("simulated parameter", simulated)) if simulated else question
-
-    def carried_over(question, model, added):
-        """Task 3 builds on the student's own model of task 2."""
-
-        def refit(others):
-            return lambda: effect_of(Linear(f"sbp ~ joined + {ADJUSTED_FOR[others]} + {added}", data))
-
-        return (
-            question.also("with waist too", refit("waist"))
-            .mistake("confounder left out", refit("age"), LEFT_OPEN, DIAGRAMS)
-            .mistake("confounder left out", refit("bmi"), LEFT_OPEN, DIAGRAMS)
-            .mistake("confounders dropped", refit("nothing"), CONFOUNDERS_DROPPED, DIAGRAMS)
-            .mistake("wrong row", model.b[added], f"This is the coefficient of {added}. Take that of joined.")
-        )
-
-    total_ci = from_wrong_models(total.interval("joined"), models, "total", interval_of)
-    others, members = data.groupby("joined")["sbp"].mean()
-    crude = (
-        models["nothing"]
-        .coefficient("joined", adjusted=total)
-        .without("no intercept")
-        .mistake(
-            "one group's mean",
-            members,
-            "This is the members' mean, which is also what a model with no intercept gives. Compare the two groups.",
-        )
-        .mistake(
-            "intercept for slope",
-            others,
-            "This is the intercept, the mean of those who did not join. Take the coefficient of joined.",
-        )
-        .mistake("sign reversed", others - members, "The sign is reversed. Take members minus the others.")
-    )
+    crude, total = Linear("sbp ~ joined", data), Linear(TOTAL, data, simulated={"joined": -8})
+    direct = Linear(f"{TOTAL} + weight_lost", data, simulated={"joined": -3})
+    collider, with_waist = Linear(f"{TOTAL} + visits", data), Linear(f"{TOTAL} + waist", data)
+    # Dropping everyone with a gap wastes patients, but biases no model that adjusts for BMI.
+    total.also("with waist too", "+ waist").also("on complete rows", data=data.dropna)
+    for name, change, message in WRONG_MODELS:
+        total.mistake(name, change, message, DIAGRAMS)
+    for model in (direct, collider):
+        model.mistake("confounders dropped", "- age - bmi", CONFOUNDERS_DROPPED, DIAGRAMS)
     return {
-        "crude_effect": crude.labelled("Crude difference in pressure").mistake(
-            "rows dropped needlessly",
-            lambda: effect_of(on_complete_rows("nothing")),
-            "This leaves out the patients with no waist, which the model does not use. Keep all the rows.",
-            MISSING,
+        "crude_effect": crude.coefficient("joined", adjusted=total)
+        .labelled("Crude difference in pressure")
+        .mistake(
+            "one group's mean", sum(crude.b.values()), "This is the members' mean. Compare the two groups."
         ),
-        "total_effect": effect("total", "Total effect", simulated=-8)
-        .also("with waist too", effect_of(with_waist))
-        .worth(2),
-        "total_ci": Robust(total)
-        .accepted_in(total_ci, "joined")
-        .also("with waist too", interval_of(with_waist), printed=3)
-        .also("on complete rows", lambda: interval_of(on_complete_rows("total")), printed=3)
-        .labelled("95% interval of the total effect"),
-        "with_weight_lost": carried_over(
-            effect("direct", "Estimate with weight loss added", simulated=-3), models["direct"], "weight_lost"
+        "total_effect": total.coefficient("joined").labelled("Total effect", DIAGRAMS).worth(2),
+        "total_ci": total.interval("joined").labelled("95% interval of the total effect", DIAGRAMS),
+        "with_weight_lost": direct.coefficient("joined").labelled(
+            "Estimate with weight loss added", DIAGRAMS
         ),
-        "with_visits": carried_over(
-            effect("collider", "Estimate with visits added"), models["collider"], "visits"
-        ),
+        "with_visits": collider.coefficient("joined").labelled("Estimate with visits added", DIAGRAMS),
         "age_meaning": choice("What age's coefficient means", "c", NOT_THE_AGE_EFFECT, lesson=DIAGRAMS),
-        "n_used": row("Patients used with waist in the model", complete, lesson=MISSING)
-        .mistake(
-            "all rows counted", len(data), "This is everyone. The model drops those with a gap: see its nobs."
-        )
-        .mistake("gaps counted", len(data) - complete, "This is the number left out. Give the number used.")
-        .mistake(
-            "degrees of freedom for n",
-            with_waist.fit.df,
-            "This is the residual degrees of freedom, which is smaller by the number of coefficients. Use nobs.",
-        ),
-        "waist_vif": variance_inflation(data),
+        "n_used": with_waist.rows_used().labelled("Patients used with waist in the model"),
+        "waist_vif": with_waist.vif("waist"),
         "gaps_verdict": choice("Whether complete cases are biased", "b", NOT_THE_GAPS, lesson=MISSING),
     }
-
-
-def teaching_point(data):
-    crude = effect_of(Linear("sbp ~ joined", data))
-    total, direct, collider = (
-        Linear(f"sbp ~ joined + {ADJUSTED_FOR[name]}", data) for name in ("total", "direct", "collider")
-    )
-    benefit_is_clear = effect_of(total) < 0 and total.p["joined"] < 0.05
-    ordered = effect_of(collider) + 1 < effect_of(total) < min(crude, effect_of(direct)) - 1
-    return benefit_is_clear and ordered and collider.r2 > total.r2
 
 
 def plots(data):
@@ -225,3 +105,11 @@ def plots(data):
         "labels": plot.label("the unit", "mm ?hg"),
     }
     return {"estimates_plot": checks}
+
+
+def teaching_point(data):
+    formulas = "sbp ~ joined", TOTAL, f"{TOTAL} + weight_lost", f"{TOTAL} + visits"
+    crude, total, direct, collider = (Linear(formula, data) for formula in formulas)
+    effect = total.b["joined"]
+    ordered = collider.b["joined"] + 1 < effect < min(crude.b["joined"], direct.b["joined"]) - 1
+    return effect < 0 and total.p["joined"] < 0.05 and ordered and collider.r2 > total.r2

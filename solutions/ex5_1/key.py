@@ -3,15 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import (
-    Logistic,
-    Risks,
-    Simulated,
-    choice,
-    log_link,
-    mistake,
-    plot,
-)
+from autograder.key import Logistic, Risks, Simulated, choice, plot
 
 
 def simulate(rng, n=1500):
@@ -36,64 +28,21 @@ def fit(data):
     return Logistic("vomited ~ treated + female + hours", data, simulated={"treated": -1.1})
 
 
-def crude_ratio(risks, data):
-    untreated, treated = data.groupby("treated")["vomited"].sum()
-    return (
-        risks.crude_ratio()
-        .mistake(
-            "counts for risks",
-            treated / untreated,
-            "This compares the numbers who vomited. Divide each by the size of its group first.",
-        )
-        .mistake("difference for ratio", np.diff(risks.crude), "This subtracts the two risks. Divide them.")
-    )
-
-
-def number_needed(risks):
-    needed = 1 / np.ptp(risks.standardised)
-    question = risks.number_needed().expecting(
-        mistake("crude for standardised", np.ceil(1 / np.ptp(risks.crude)))
-    )
-    if np.floor(needed) == np.round(needed):
-        return question
-    return question.mistake(
-        "NNT rounded down",
-        np.floor(needed),
-        "This is rounded down, which overstates the benefit. The custom is to round up.",
-    )
-
-
 def questions(data):
     model = fit(data)
     risks = Risks(model, "treated")
-    by_poisson = np.exp(risks.designs @ log_link(model.x, model.y, binomial=False).b).mean(axis=1)
-
-    def from_logistic(question, otherwise):
-        return question.mistake(
-            "Poisson for logistic",
-            otherwise,
-            "This comes from the Poisson model. Predict from the logistic one.",
-        )
-
     return {
-        "crude_rr": crude_ratio(risks, data),
+        "crude_rr": risks.crude_ratio(),
         "adjusted_or": model.odds_ratio("treated"),
         "adjusted_rr": risks.ratio(),
         "adjusted_rr_ci": risks.ratio_interval(),
-        "risk_treated": from_logistic(risks.risk(1), by_poisson[1]).labelled("Risk if all were treated"),
-        "risk_untreated": from_logistic(risks.risk(0), by_poisson[0]).labelled("Risk if none were treated"),
-        "risk_difference": from_logistic(risks.difference(), np.diff(by_poisson)),
-        "nnt": number_needed(risks),
+        "risk_treated": risks.risk(1).labelled("Risk if all were treated"),
+        "risk_untreated": risks.risk(0).labelled("Risk if none were treated"),
+        "risk_difference": risks.difference(),
+        "nnt": risks.number_needed(),
         "difference_ci": risks.difference_interval(),
         "elsewhere": choice("The drug in lower-risk patients", "d", WHY_NOT, lesson="ch5/standardisation"),
     }
-
-
-def teaching_point(data):
-    model = fit(data)
-    risks = Risks(model, "treated")
-    crude, adjusted = (pair[1] / pair[0] for pair in (risks.crude, risks.standardised))
-    return model.p["treated"] < 0.05 and np.exp(model.b["treated"]) + 0.05 < adjusted < min(1, crude - 0.1)
 
 
 def plots(data):
@@ -108,3 +57,10 @@ def plots(data):
         "labels": plot.labelled(),
     }
     return {"bootstrap_plot": checks}
+
+
+def teaching_point(data):
+    model = fit(data)
+    risks = Risks(model, "treated")
+    crude, adjusted = (pair[1] / pair[0] for pair in (risks.crude, risks.standardised))
+    return model.p["treated"] < 0.05 and np.exp(model.b["treated"]) + 0.05 < adjusted < min(1, crude - 0.1)

@@ -1,21 +1,9 @@
 """Exercise 9.1, the capstone: sedatives and falls in a cohort, from raw table to report."""
 
-from functools import cache
-
 import numpy as np
 import pandas as pd
 
-from autograder.key import (
-    Logistic,
-    Risks,
-    Simulated,
-    around,
-    choice,
-    number,
-    plot,
-    robust_logistic,
-    row,
-)
+from autograder.key import Logistic, Risks, Simulated, choice, mistake, number, plot, step
 
 
 def simulate(rng, n=3000):
@@ -40,47 +28,18 @@ def simulate(rng, n=3000):
 
 DATA = Simulated(simulate)
 
-TABLES = "ch9/tables-and-figures"
-DIAGRAMS = "ch4/causal-diagrams"
+TABLES, DIAGRAMS = "ch9/tables-and-figures", "ch4/causal-diagrams"
 CRUDE = "fell ~ sedative"
 MAIN = "fell ~ sedative + age + female + frailty"
-TOO_FEW_ROWS = (
-    "This also drops patients for a missing value that the model does not need. Use dropna(subset=...)."
-)
-
-# Each is a mistake's name, the formula that makes it, and what to tell the student.
+MEDIATOR, COLLIDER, EVERYTHING = "mediator adjusted for", "collider adjusted for", "everything adjusted for"
 WRONG_MODELS = [
-    (
-        "mediator adjusted for",
-        MAIN + " + dizzy",
-        "This adjusts for dizziness, which is part of how sedatives act.",
-    ),
-    (
-        "collider adjusted for",
-        MAIN + " + reviewed",
-        "This adjusts for the review, which follows both drug and fall.",
-    ),
-    (
-        "everything adjusted for",
-        MAIN + " + dizzy + reviewed",
-        "This adjusts for things that came after the drug.",
-    ),
-    (
-        "frailty left out",
-        MAIN.replace(" + frailty", ""),
-        "A confounder is missing. Read the table of columns again.",
-    ),
-    (
-        "age left out",
-        MAIN.replace(" + age", ""),
-        "A confounder is missing. Read the table of columns again.",
-    ),
-    (
-        "sex left out",
-        MAIN.replace(" + female", ""),
-        "A confounder is missing. Read the table of columns again.",
-    ),
+    (MEDIATOR, "+ dizzy", "This adjusts for dizziness, which is part of how sedatives act."),
+    (COLLIDER, "+ reviewed", "This adjusts for the review, which follows both drug and fall."),
+    (EVERYTHING, "+ dizzy + reviewed", "This adjusts for things that came after the drug."),
 ]
+OTHER_SAMPLE = (
+    "This uses everyone enrolled. Use the same patients as the adjusted model, so that the two compare."
+)
 WHY_NOT_ROLE = {
     "confounder": "A confounder affects who gets the sedative, so it has to come before the prescription.",
     "mediator": "A mediator lies on the way from the sedative to the fall, so it cannot be a result of falling.",
@@ -97,166 +56,58 @@ def analysed(data):
     return data.dropna(subset=["frailty"])
 
 
-def smd_question(cohort):
-    users, others = (cohort.loc[cohort["sedative"] == value, "frailty"] for value in (1, 0))
-    gap = users.mean() - others.mean()
-    pooled = np.sqrt((users.var() + others.var()) / 2)
-    smd = gap / pooled
-    means, sds = cohort.groupby("sedative")["frailty"].agg(["mean", "std"]).round(2).to_numpy().T
-    weighted = np.average([users.var(), others.var()], weights=[len(users) - 1, len(others) - 1])
+def standardised_difference(cohort):
+    frailty, sedative = cohort["frailty"].to_numpy(), cohort["sedative"].to_numpy()
+    groups = [frailty[(sedative == value) & ~np.isnan(frailty)] for value in (1, 0)]
+    sizes, variances = np.array([[len(group), group.var(ddof=1)] for group in groups]).T
+    gap = step(lambda means: means[0] - means[1], means=step([group.mean() for group in groups], 2))
+    sd = step(lambda sds: np.sqrt(np.mean(sds**2)), 2, sds=step(np.sqrt(variances), 2))
+    label = "Standardised mean difference in frailty"
     return (
-        number("Standardised mean difference in frailty", smd, lesson=TABLES)
-        .also("variances with divisor n", gap / np.sqrt((users.var(ddof=0) + others.var(ddof=0)) / 2))
-        .also("variances weighted by group size, as in Cohen's d", gap / np.sqrt(weighted))
-        .also("from the rounded pooled SD", gap / round(pooled, 2))
-        .also("from a table with two decimals", np.diff(means) / np.sqrt(np.mean(sds**2)))
-        .mistake("sign reversed", -smd, "The sign is reversed. Take users minus non-users.")
+        number(label, lambda gap, sd: gap / sd, lesson=TABLES, printed=2, gap=gap, sd=sd)
+        .also("variances with divisor n", lambda gap: gap / np.sqrt(np.mean(variances * (1 - 1 / sizes))))
+        .also("as Cohen's d", lambda gap: gap / np.sqrt(np.average(variances, weights=sizes - 1)))
+        .expecting(mistake("sign reversed", lambda gap, sd: -gap / sd))
         .mistake(
-            "not standardised", gap, "This is the plain difference in means. Divide it by the pooled SD."
+            "not standardised", lambda gap: gap, "This is the plain difference. Divide by the pooled SD."
         )
         .mistake(
-            "variances not averaged",
-            smd / np.sqrt(2),
-            "Average the two variances before taking the square root.",
+            "variances not averaged", lambda gap, sd: gap / sd / 2**0.5, "Average the two variances first."
         )
-        .mistake(
-            "overall SD",
-            gap / cohort["frailty"].std(),
-            "This divides by everyone's SD. Pool the two groups' own.",
-        )
+        .mistake("overall SD", lambda gap: gap / np.nanstd(frailty, ddof=1), "Pool the two groups' own SDs.")
         .mistake(
             "standard error for SD",
-            gap / np.hypot(users.sem(), others.sem()),
-            "This is a t statistic, which grows with the study. Divide by the pooled SD, not the standard error.",
+            lambda gap: gap / np.sqrt(sum(variances / sizes)),
+            "This is a t statistic. Divide by the pooled SD.",
         )
     )
-
-
-def with_wrong_models(question, fits, read):
-    """Name each wrong adjustment set, by what `read(model)` gives for it."""
-    for name, formula, message in WRONG_MODELS:
-        question = question.mistake(name, lambda formula=formula: read(fits(formula)), message, DIAGRAMS)
-    return question
-
-
-def risk_difference_question(model):
-    risks = Risks(model, "sedative")
-    users = model.x[:, risks.column] == 1
-    return (
-        risks.difference()
-        .mistake(
-            "users only",
-            np.diff(risks.each[:, users].mean(axis=1)),
-            "This averages over the users. Average over all those analysed.",
-        )
-        .mistake(
-            "ratio for difference",
-            risks.standardised[1] / risks.standardised[0],
-            "This is the ratio of the two risks. Subtract them.",
-        )
-        .worth(2)
-    )
-
-
-def estimates(cohort):
-    fits = cache(lambda formula: Logistic(formula, cohort))
-    model, by_sex = fits(MAIN), fits(MAIN + " + sedative:female")
-    robust, column = robust_logistic(model), model.terms.index("sedative")
-    robust_ends = around(robust.b[column], robust.multiplier() * robust.se[column])
-    without, with_sedative = cohort.groupby("sedative")["fell"].mean()
-    return {
-        "frailty_smd": smd_question(cohort),
-        "crude_or": fits(CRUDE)
-        .odds_ratio("sedative", adjusted=model)
-        .labelled("Unadjusted odds ratio")
-        .mistake(
-            "risk ratio for odds ratio",
-            with_sedative / without,
-            "This compares risks, and the question asks about odds.",
-        ),
-        "adjusted_or": with_wrong_models(
-            model.odds_ratio("sedative").labelled("Adjusted odds ratio").worth(2),
-            fits,
-            lambda wrong: np.exp(wrong.b["sedative"]),
-        ),
-        "adjusted_or_ci": with_wrong_models(
-            model.odds_ratio_interval("sedative")
-            .also("robust errors", np.exp(robust_ends))
-            .labelled("95% interval of the adjusted odds ratio"),
-            fits,
-            lambda wrong: np.exp(around(wrong.b["sedative"], wrong.fit.multiplier() * wrong.se["sedative"])),
-        ),
-        "risk_difference": with_wrong_models(
-            risk_difference_question(model),
-            fits,
-            lambda wrong: np.diff(Risks(wrong, "sedative").standardised),
-        ),
-        "interaction_p": by_sex.p_value("sedative:female")
-        .also("robust errors", robust_logistic(by_sex).p[by_sex.terms.index("sedative:female")], 3)
-        .mistake(
-            "effect within a subgroup",
-            by_sex.p["sedative"],
-            "This tests the sedative in men. The interaction is the row with a colon in its name.",
-        )
-        .mistake(
-            "main effect for interaction",
-            by_sex.p["female"],
-            "This tests the row for sex alone. The interaction is the row with a colon in its name.",
-        )
-        .mistake(
-            "covariates left out",
-            lambda: fits("fell ~ sedative * female").p["sedative:female"],
-            "This model has lost the other confounders. Keep them in when you add the interaction.",
-        )
-        .labelled("Interaction p-value")
-        .taught_in("ch7/subgroups"),
-    }
 
 
 def questions(data):
-    cohort = analysed(data)
-    results = estimates(cohort)
-
-    # Dropping every incomplete row wastes patients but is unbiased here, so only n_analysed charges for it.
-    on_complete_rows = cache(lambda: estimates(data.dropna()))
-    for name, question in results.items():
-        for at, method in enumerate(question.right):
-            results[name] = results[name].also(
-                f"{method.name}, on fully complete rows",
-                lambda name=name, at=at: on_complete_rows()[name].right[at].value,
-                method.printed,
-            )
-    results["crude_or"] = results["crude_or"].mistake(
-        "different sample",
-        lambda: np.exp(Logistic(CRUDE, data).b["sedative"]),
-        "This uses everyone enrolled. Use the same patients as the adjusted model, so that the two can be compared.",
-        TABLES,
+    model = Logistic(MAIN, data)
+    for name, change, message in WRONG_MODELS:
+        model.mistake(name, change, message, DIAGRAMS)
+    model.mistake(
+        "frailty left out", "- frailty", "Your model leaves out frailty.", data=lambda: analysed(data)
     )
+    crude = Logistic(CRUDE, model.data).mistake("different sample", "", OTHER_SAMPLE, TABLES, data=data)
+    by_sex = Logistic(f"{MAIN} + sedative * female", data)
+    dizzy = choice("The role of dizziness", "mediator", WHY_NOT_ROLE, lesson=DIAGRAMS)
+    reviewed = choice("The role of the medication review", "collider", WHY_NOT_ROLE, lesson=DIAGRAMS)
     return {
-        "dizzy_role": choice("The role of dizziness", "mediator", WHY_NOT_ROLE, lesson=DIAGRAMS),
-        "reviewed_role": choice(
-            "The role of the medication review", "collider", WHY_NOT_ROLE, lesson=DIAGRAMS
+        "dizzy_role": dizzy.leads_to("confounder", MEDIATOR),
+        "reviewed_role": reviewed.leads_to("confounder", COLLIDER, EVERYTHING),
+        "n_analysed": model.rows_used().taught_in(TABLES),
+        "frailty_smd": standardised_difference(model.data),
+        "crude_or": crude.odds_ratio("sedative", adjusted=model).labelled("Unadjusted odds ratio"),
+        "adjusted_or": model.odds_ratio("sedative").labelled("Adjusted odds ratio").worth(2),
+        "adjusted_or_ci": model.odds_ratio_interval("sedative").labelled(
+            "95% interval of the adjusted odds ratio"
         ),
-        "n_analysed": row("Patients analysed", len(cohort), lesson=TABLES)
-        .mistake(
-            "nobody dropped", len(data), "This is everyone enrolled. Some lack a value that the model needs."
-        )
-        .mistake("too many rows dropped", len(data.dropna()), TOO_FEW_ROWS)
-        .mistake(
-            "excluded for analysed",
-            len(data) - len(cohort),
-            "This is the number left out. Give the number kept.",
-        ),
-        **results,
+        "risk_difference": Risks(model, "sedative").difference().worth(2),
+        "interaction_p": by_sex.p_value("sedative:female").labelled("Interaction p-value", "ch7/subgroups"),
         "conclusion": choice("What can be concluded", "c", WHY_NOT_CONCLUSION, lesson="ch9/writing"),
     }
-
-
-def teaching_point(data):
-    cohort = analysed(data)
-    model = Logistic(MAIN, cohort)
-    confounded = Logistic(CRUDE, cohort).b["sedative"] > model.b["sedative"] + np.log(1.2)
-    return confounded and model.b["sedative"] > 0 and model.p["sedative"] < 0.05
 
 
 def plots(data):
@@ -284,3 +135,10 @@ def plots(data):
         "labels": plot.label("the odds ratio and the exposure", r"odds|\bOR\b", "sedative"),
     }
     return {"forest_plot": checks}
+
+
+def teaching_point(data):
+    cohort = analysed(data)
+    model = Logistic(MAIN, cohort)
+    confounded = Logistic(CRUDE, cohort).b["sedative"] > model.b["sedative"] + np.log(1.2)
+    return confounded and model.b["sedative"] > 0 and model.p["sedative"] < 0.05

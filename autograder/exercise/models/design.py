@@ -1,5 +1,6 @@
 """A model's formula, and the columns that it makes from a table. Formulas come from keys, which are trusted."""
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -13,8 +14,18 @@ from autograder.exercise.models.fitting import Array
 
 Term = tuple[str, ...]  # The factors that are multiplied together; () is the intercept.
 
+
+def spline(values: Any, knots: list[float]) -> Array:
+    """A restricted cubic spline, in Harrell's form: the same curves as patsy's `cr` and R's `ns`."""
+    x, at = np.asarray(values, dtype=float), np.sort(knots)
+    cubes = np.maximum(x[:, None] - at, 0) ** 3 / (at[-1] - at[0]) ** 2
+    share = (at[-1] - at[:-2]) / (at[-1] - at[-2])
+    return np.column_stack([x, cubes[:, :-2] - cubes[:, [-2]] * share + cubes[:, [-1]] * (share - 1)])
+
+
 _FUNCTIONS = {
     "np": np,
+    "spline": spline,
     "log": np.log,
     "I": lambda value: value,
     "offset": lambda value: value,
@@ -131,6 +142,7 @@ class Design:
 
     def _numeric_columns(self) -> tuple[Array, list[str], dict[Term, range]] | None:
         """Ten times as quick as patsy, and the same where every factor is a column of numbers."""
+        widths = {}
         for factor in {factor for term in self._terms for factor in term}:
             if not set(_CALLED.findall(factor)) <= {*_FUNCTIONS, "Q"} or not _names(factor):
                 return None
@@ -143,22 +155,31 @@ class Design:
                 AttributeError,
             ):  # A method of pandas' columns, or a fault that patsy words better.
                 return None
-            if values.dtype.kind not in "iuf" or values.ndim != 1:
+            if values.dtype.kind not in "iuf":
                 return None
-        names = [":".join(term) or "Intercept" for term in self._terms]
-        slices = {term: range(at, at + 1) for at, term in enumerate(self._terms)}
+            if values.ndim > 1:
+                widths[factor] = values.shape[1]
+        if any(len(term) > 1 and set(term) & set(widths) for term in self._terms):
+            return None
+        names: list[str] = []
+        slices = {}
+        for term in self._terms:
+            name = ":".join(term) or "Intercept"
+            own = [f"{name}[{at}]" for at in range(widths[name])] if name in widths else [name]
+            slices[term] = range(len(names), len(names) + len(own))
+            names += own
         return self._products(self._columns, len(self.data)), names, slices
 
     def _products(self, columns: dict[str, Any], count: int) -> Array:
-        x = np.ones((count, len(self._terms)), order="F")
-        for at, term in enumerate(self._terms):
-            for factor in term:
-                x[:, at] *= _evaluate(factor, columns)
-        return x
+        ones = np.ones(count)
+        parts = [
+            math.prod((_evaluate(factor, columns).T for factor in term), start=ones) for term in self._terms
+        ]
+        return np.vstack([np.empty((0, count)), *parts]).T
 
     def _patsy_columns(self) -> tuple[Array, list[str], dict[Term, range]]:
         table = self.data.reset_index(drop=True)
-        environment = patsy.EvalEnvironment([{"np": np, "log": np.log}])
+        environment = patsy.EvalEnvironment([{"np": np, "log": np.log, "spline": spline}])
         made = patsy.dmatrix(Formula.right_side(self._terms), table, environment, return_type="dataframe")
         self._info = made.design_info
         slices = {

@@ -34,6 +34,7 @@ class Fitted(ABC):
     family: ClassVar[str]  # As the record names it.
     link = "identity"
     has_intercept = True
+    by_hand = False  # Set where students fit no model, so that no slip in one is looked for.
     other_families: ClassVar[dict[str, OtherFamily]] = {}  # By the record's name for the family or link.
 
     def __init__(self, formula: str, data: pd.DataFrame, simulated: dict[str, float] | None = None) -> None:
@@ -92,6 +93,11 @@ class Fitted(ABC):
     @cached_property
     def p(self) -> dict[str, float]:
         return _ByTerm(self, self.fit.p)
+
+    @cached_property
+    def data(self) -> pd.DataFrame:
+        """The rows that the model uses."""
+        return self.design.data.take(self.design.rows)
 
     def mean(self, linear: Any) -> Any:
         """The mean outcome at this value of the linear predictor."""

@@ -139,6 +139,44 @@ class Linear(RatioModel):
             .mistake("models swapped", lambda: f(smaller, self), swapped)
         )
 
+    def vif(self, term: str) -> Question:
+        """The variance inflation factor."""
+        column = self._column(term) or 0
+        own, others = self.x[:, column], np.delete(self.x, column, axis=1)
+
+        def unexplained(x: Array) -> Any:
+            return np.sum((own - fitting.least_squares(x, own).fitted) ** 2)
+
+        r2 = step(1 - unexplained(others) / (len(own) * own.var()) + 0 * self.b[term], OTHER_DECIMALS)
+        outcome = f"This uses the R² of the model for the outcome, which plays no part. Put {term} on the left of the ~."
+        no_constant = (
+            "This comes from a table of predictors without a constant. Add one first, with sm.add_constant."
+        )
+        one = f"This measures the overlap with one predictor. Regress {term} on all the others."
+        question = (
+            number(
+                f"Variance inflation factor of {term}", lambda r2: 1 / (1 - r2), lesson="ch4/selection", r2=r2
+            )
+            .mistake(
+                "R² for VIF", lambda r2: r2, f"This is the R² of {term} on the others. One step remains."
+            )
+            .mistake("1 − R² for VIF", lambda r2: 1 - r2, "This is 1 − R². The VIF is its reciprocal.")
+            .mistake(
+                "root of the VIF",
+                lambda r2: (1 - r2) ** -0.5,
+                "This is the factor for the standard error. Square it.",
+            )
+            .mistake("VIF from the outcome's R²", lambda: 1 / (1 - self.r2), outcome)
+            .mistake("VIF without a constant", lambda: own @ own / unexplained(others[:, 1:]), no_constant)
+        )
+        for at in range(1, others.shape[1]) if others.shape[1] > 2 else ():
+            question = question.mistake(
+                "VIF from one predictor",
+                lambda at=at: len(own) * own.var() / unexplained(others[:, [0, at]]),
+                one,
+            )
+        return question
+
     def prediction(self, **patient: Any) -> Question:
         """The predicted mean for a patient."""
         row = self._row(patient)

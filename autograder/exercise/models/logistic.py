@@ -127,6 +127,20 @@ class Logistic(RatioModel):
             self._simulated(self.mean(row @ [self.simulated[term] for term in self.terms]))
         )
 
+    def events_per_parameter(self) -> Question:
+        """The intercept is not counted."""
+        events, count = self.y.sum(), len(self.terms) - 1
+        return (
+            number("Events per parameter", events / count, lesson="ch8/building")
+            .mistake(
+                "patients for events", len(self.y) / count, "This counts all patients. Count only the events."
+            )
+            .mistake(
+                "non-events", (len(self.y) - events) / count, "This counts the patients without the event."
+            )
+            .mistake("intercept counted", events / (count + 1), "Leave the intercept out of the parameters.")
+        )
+
     def _two_by_two(self, term: str) -> Array | None:
         """[[a, b], [c, d]], where the model has nothing but this term, coded 0 and 1."""
         if self.terms != ["Intercept", term] or not np.all((self.x[:, 1] == 0) | (self.x[:, 1] == 1)):

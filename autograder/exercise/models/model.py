@@ -10,7 +10,7 @@ from scipy import special
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
-from autograder.exercise.question import Known, Question, interval, number
+from autograder.exercise.question import Known, Question, interval, number, row
 from autograder.exercise.steps import Step, step
 
 # The decimals that statsmodels' summary() prints.
@@ -75,6 +75,17 @@ class Model(Fitted):
         question = self._test("p-value for the comparison of the models", extra, "ch3/model-fit", smaller.fit)
         right = sorted(question.right, key=lambda known: known.name != LIKELIHOOD_RATIO)
         return question._but(right=tuple(right))
+
+    def rows_used(self) -> Question:
+        everyone, used = len(self.design.data), len(self.y)
+        question = row("Patients analysed", used, lesson="ch4/missing-data")
+        if used < everyone:
+            dropped = "This is everyone. The model drops those who lack a value that it needs: see its nobs."
+            question = question.mistake("all rows counted", everyone, dropped).mistake(
+                "gaps counted", everyone - used, "This is the number left out. Give the number used."
+            )
+        residual = "This is the residual degrees of freedom, which is smaller by the number of coefficients."
+        return question.mistake("degrees of freedom for n", used - len(self.terms), residual)
 
     def aic(self) -> Question:
         aic = 2 * len(self.terms) - 2 * self.fit.log_likelihood

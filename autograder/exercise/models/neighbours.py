@@ -24,6 +24,7 @@ def neighbours(models: Sequence[Fitted]) -> list[Change]:
         change
         for kind in (_fewer_terms, _other_codings, _more_terms, _other_forms, _other_rows)
         for model in distinct
+        if kind is _other_codings or not model.by_hand
         for change in kind(model)
     ]
     for model in distinct:
@@ -64,16 +65,14 @@ def as_slope(base: Formula, factor: str, column: str) -> Change:
 
 
 def other_reference(column: str, reference: Any, level: Any) -> Change:
-    message = (
-        f"Your model has another reference level for {column}, so it does not make the comparison asked for."
-    )
+    message = f"This takes another level of {column} as the reference, so it does not make the comparison asked for."
     name = f"reference of {column} changed"
     return Change(name, message, CATEGORIES, tables=(Swap(column, reference, level),), kin=REVERSED)
 
 
 def outcome_reversed(column: str) -> Change:
     message = (
-        f"Your model predicts the absence of the event. Use {column} coded 1 for the event and 0 otherwise: "
+        f"This is about the absence of the event. Use {column} coded 1 for the event and 0 otherwise: "
         "text such as no and yes can be read the other way round."
     )
     return Change("outcome reversed", message, "ch3/logistic", tables=(Swap(column, 0, 1),), kin=REVERSED)
