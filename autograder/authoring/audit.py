@@ -13,6 +13,7 @@ from pathlib import Path
 from threadpoolctl import threadpool_limits
 
 from autograder.answers import encode
+from autograder.authoring.generated import CHECKS
 from autograder.authoring.leaks import leaked_text
 from autograder.authoring.trial import Tally, run_cells, try_student
 from autograder.exercise.lessons import lesson_title
@@ -27,6 +28,7 @@ LEAST_REJECTED = 0.99
 LEAST_REJECTED_IN_A_QUESTION = 0.95
 LEAST_NAMED = 0.95
 LEAST_TEACHING = 0.95
+LEAST_OF_GENERATED = 0.95
 SALT = "audit"
 IDS_WORTH_MORE_PROCESSES = 100
 
@@ -55,6 +57,11 @@ class Audit:
     def mistakes(self, question: str) -> list[str]:
         return [slip for name, event, slip in self.tally if (name, event) == (question, "tried")]
 
+    def generated(self, check: str) -> tuple[int, int]:
+        """How often one of the checks on generated work failed, and how often it was made."""
+        failed = self.count(f"{check}: False")
+        return failed, failed + self.count(f"{check}: True")
+
     @property
     def teaching_share(self) -> float:
         return 1 - self.count("teaching point fails") / self.students
@@ -78,6 +85,14 @@ class Audit:
         ):
             if share < least:
                 problems.append(f"{what}: {share:.1%}, which is under {least:.0%}.")
+        for check, what in CHECKS.items():
+            failed, made = self.generated(check)
+            if failed > 2 + (1 - LEAST_OF_GENERATED) * made:  # A short audit makes few checks.
+                worst = Counter(
+                    {tried: n for (_, event, tried), n in self.tally.items() if event == f"{check}: False"}
+                )
+                names = ", ".join(name for name, _ in worst.most_common(3))
+                problems.append(f"{what}: {made - failed} of {made}. It fails most for: {names}.")
         return problems
 
 
@@ -86,22 +101,22 @@ def audit_exercise(folder: Path, students: int, advance: Callable[[], object] = 
     assignment = Assignment(load_exercise(folder), SALT)
     tally: Tally = Counter()
     with threadpool_limits(1):
-        for trial in _trials(assignment, [f"student{number}" for number in range(students)]):
+        for trial in _trials(assignment, range(students)):
             tally.update(trial)
             advance()
         return Audit(assignment, students, tally, list(_faults(assignment)))
 
 
-def _trials(assignment: Assignment, ids: list[str]) -> Iterator[Tally]:
+def _trials(assignment: Assignment, ids: range) -> Iterator[Tally]:
     if len(ids) < IDS_WORTH_MORE_PROCESSES or os.cpu_count() == 1:
-        yield from (try_student(assignment, typed_id) for typed_id in ids)
+        yield from (try_student(assignment, number) for number in ids)
         return
     with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
         yield from pool.map(_try_in_worker, repeat(assignment.exercise.folder), ids, chunksize=10)
 
 
-def _try_in_worker(folder: Path, typed_id: str) -> Tally:
-    return try_student(_worker_assignment(folder), typed_id)
+def _try_in_worker(folder: Path, number: int) -> Tally:
+    return try_student(_worker_assignment(folder), number)
 
 
 @cache

@@ -7,21 +7,28 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from typing import Any
 
+import numpy as np
+
 from autograder.answers import encode
+from autograder.authoring.generated import generated_checks
 from autograder.authoring.sample import is_finite
 from autograder.exercise import solution_regions
 from autograder.exercise.question import Question, Value
 from autograder.exercise.seeding import generator
+from autograder.judge.matching import are_the_same
 from autograder.judge.rule import judge
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import Slot
 
 # Counts keyed by (question, event, mistake). The question is "" for what concerns the whole exercise.
 Tally = Counter[tuple[str, str, str]]
+SHOWS_IN_PRINT = 0.005
+GENERATE_EVERY = 20  # Whole pieces of work cost far more to judge than single answers.
 
 
-def try_student(assignment: Assignment, typed_id: str) -> Tally:
+def try_student(assignment: Assignment, number: int) -> Tally:
     """The author's own code is trusted, so it runs in this process."""
+    typed_id = f"student{number}"
     key = assignment.exercise.key
     variables = assignment.variables(typed_id)
     questions = key.questions(variables)
@@ -32,8 +39,12 @@ def try_student(assignment: Assignment, typed_id: str) -> Tally:
     tally.update(("", "error", error) for error in errors[:1])
     with key.blamed():
         for name, question in questions.items():
-            events = _events(question, encode(names.get(name)))
+            events = _events(question, encode(names.get(name)), number)
             tally.update((name, event, mistake) for event, mistake in events)
+        for check, held, tried in (
+            generated_checks(questions, typed_id) if number % GENERATE_EVERY == 0 else ()
+        ):
+            tally["", f"{check}: {held}", tried] += 1
     return tally
 
 
@@ -70,7 +81,7 @@ def _only_draws(slot: Slot, later: list[Slot]) -> bool:
     return not used.intersection(solution_regions.assigned_names(slot.source))
 
 
-def _events(question: Question, solution: Any) -> Iterator[tuple[str, str]]:
+def _events(question: Question, solution: Any, number: int) -> Iterator[tuple[str, str]]:
     def passes(answer: Any) -> bool:
         return judge(question, answer).status == "right"
 
@@ -78,22 +89,33 @@ def _events(question: Question, solution: Any) -> Iterator[tuple[str, str]]:
         yield "solution rejected", ""
     rights = [right for right in question.right if is_finite(right.value)]
     typed = [_encoded(right.value) for right in rights]
-    if question.kind in ("number", "interval"):
+    rounds = question.kind in ("number", "interval")
+    if rounds:
         typed += [_encoded(right.value, ".3g") for right in rights]
         typed += [
             _encoded(right.value, f".{right.printed}f") for right in rights if right.printed is not None
         ]
+        on_the_way = [tuple(np.ravel(result)) for result in rights[0].step.results[:4]]
+        typed += [_encoded(value, form) for value in on_the_way if is_finite(value) for form in ("", ".3g")]
         if passes(solution):
             typed.append(_encoded(tuple(solution) if isinstance(solution, list) else (solution,), ".3g"))
     if not all(map(passes, typed)):
         yield "rounded rejected", ""
-    for known in question.mistakes:
+    for name in dict.fromkeys(known.name for known in question.mistakes):
+        forms = [known for known in question.mistakes if known.name == name]
+        known = forms[
+            number % len(forms)
+        ]  # In turn, so that a mistake with many forms counts no more than another.
         if is_finite(known.value):
-            verdict = judge(question, _encoded(known.value))
             yield "tried", known.name
-            if verdict.status != "right":
+            # As copied from a printout, unless so few figures could not show the difference.
+            shows = rounds and not np.allclose(known.value, rights[0].value, rtol=SHOWS_IN_PRINT, atol=0)
+            if not passes(_encoded(known.value, ".4g" if shows else "")):
                 yield "rejected", known.name
-            if verdict.mistake == known.name:
+            named = judge(question, _encoded(known.value)).mistake
+            if any(
+                other.name == named and are_the_same(other.value, known.value) for other in question.mistakes
+            ):
                 yield "named", known.name
 
 

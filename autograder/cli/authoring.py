@@ -112,6 +112,8 @@ def _print_audit(result: "Audit", in_r: "RAudit | None") -> None:
     from rich.console import Console
     from rich.table import Table
 
+    from autograder.authoring.generated import CHECKS
+
     exercise = result.assignment.exercise
     table = Table("Question", "Solution", "Rounded", "Blank", "Rejected", "Named", box=box.SIMPLE_HEAD)
     for name in exercise.practice_questions:
@@ -130,6 +132,9 @@ def _print_audit(result: "Audit", in_r: "RAudit | None") -> None:
         f"Known mistakes: {result.share('rejected'):.1%} rejected, {result.share('named'):.1%} rightly named. "
         f"The teaching point fails for {1 - result.teaching_share:.1%} of ids."
     )
+    for check, what in CHECKS.items():
+        failed, made = result.generated(check)
+        console.print(f"{what}: {made - failed} of {made}.")
     if in_r:
         console.print(
             f"In R, the teaching point fails for {1 - in_r.teaching_share:.1%} of ids, "

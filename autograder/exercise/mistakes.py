@@ -68,12 +68,12 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "mean interval for prediction interval": (
         "This is the interval for the mean of all such patients. One new patient also varies around "
-        "that mean: use the obs_ci columns.",
+        "that mean, so their interval is wider. In a statsmodels table it is obs_ci.",
         "ch2/prediction",
     ),
     "prediction interval for mean interval": (
         "This is the interval for one new patient. The mean of all such patients is known far more "
-        "precisely: use the mean_ci columns.",
+        "precisely, so its interval is narrower. In a statsmodels table it is mean_ci.",
         "ch2/prediction",
     ),
     "x and y swapped": (

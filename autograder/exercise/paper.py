@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from autograder.exercise.mistakes import REVERSED
 from autograder.exercise.models.change import Change, asking
 from autograder.exercise.models.neighbours import neighbours
 from autograder.exercise.question import Question
@@ -32,6 +33,7 @@ class Paper(dict[str, Question]):
         self.models = asked.models
         self.follow_through = True
         self.option_texts: Mapping[str, Mapping[str, str]] = {}
+        self.table = ""  # Its verdicts as JSON, once the judge has worked them out.
         self._ask, self._variables = ask, variables
         self._under: dict[object, Paper | None] = {}
 
@@ -52,6 +54,10 @@ class Paper(dict[str, Question]):
         for change in self.wrong_models + neighbours(self.models):
             found.setdefault(change.edits, change)
         return [change for change in found.values() if change.message]
+
+    def slips_akin_to(self, listed: set[str]) -> list[Change]:
+        """The changes that would give one of these listed slips, and may explain other answers too."""
+        return [change for change in self.slips if change.kin in listed] if REVERSED in listed else []
 
     def under(self, change: Change) -> "Paper | None":
         """The same questions for the changed analysis; None where it cannot be carried out."""

@@ -67,11 +67,15 @@ def feedback_page(
 
 
 def _answer(question: Question, mark: Mark, reveal: bool, items: tuple[ItemResult, ...]) -> Answer:
-    verdict = mark.verdict if reveal or not mark.verdict else replace(mark.verdict, expected="")
+    verdict = (
+        mark.verdict if reveal or not mark.verdict else replace(mark.verdict, expected="", expected_text="")
+    )
     score = None if mark.outdated else mark.score  # That mark was given for an earlier answer.
     is_overridden = bool(verdict and mark.by_hand and not mark.outdated)
     if score is None:
         tone, headline = "waiting", "Not marked yet"
+    elif verdict and verdict.follows and not is_overridden:
+        tone, headline = "right", "Follows from an earlier slip"
     elif verdict and not is_overridden:
         tone, headline = verdict.status, HEADLINES[verdict.status]
     else:

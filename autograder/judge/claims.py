@@ -196,6 +196,8 @@ class _Reading:
         usable, count = self.data.dropna(subset=columns_in(str(theirs), self.data)), self.own.rows
         if count in (0, len(usable)):
             yield []
+        elif count == len(self.model.y):
+            yield [Change("", base=self.model.asked, rows=neighbours.same_rows(self.model))]
         elif count == len(self.data.dropna()):
             yield [neighbours.COMPLETE_ROWS]
         elif len(usable) / 5 <= count < len(usable):

@@ -1,6 +1,8 @@
-"""Looks for the slips behind a student's wrong answers: in the key's lists, their record, and nearby models."""
+"""Looks for the slips behind a student's wrong answers, and weighs the evidence for each."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from autograder.exercise.models.change import Change
@@ -8,79 +10,143 @@ from autograder.exercise.paper import Paper
 from autograder.exercise.question import Question, Value
 from autograder.judge.claims import Claims
 from autograder.judge.fitted import FittedModel
-from autograder.judge.matching import evidence, is_exactly, is_near, is_precisely
+from autograder.judge.matching import (
+    are_the_same,
+    evidence,
+    is_exactly,
+    is_near,
+    is_placeholder,
+    is_precisely,
+)
 from autograder.judge.rule import ENOUGH_FOR_MODEL, NEARBY, Lead, listed_leads, method_of
 
-CERTAIN = 4  # With this much evidence, in digits, nothing else is looked for.
+# Evidence, in digits.
+ENOUGH_FOR_SEVERAL = 1.5  # To name a slip that gives more than one of the answers.
+CONVINCING = 2  # To look for no other model.
+CERTAIN = 4  # To stop a search that has begun.
+# When so many changes to a model, and all so far, have left a number as it was, it comes from another model.
+UNMOVED = 2
 
 
 class Leads:
-    """`of[name]` lists the slips that would give each wrong answer.
+    """`of[name]` lists the slips that would give each of the `wrong` answers among `values`.
 
-    `suspects` are answers that pass only by being near. They become wrong if a model gives them precisely.
+    `suspects` pass only by being near to a right value. They become wrong if a model gives them precisely.
     """
 
     def __init__(
         self,
         paper: Paper,
-        wrong: Mapping[str, Value],
-        suspects: Mapping[str, Value],
+        values: Mapping[str, Value],
+        wrong: set[str],
+        suspects: set[str],
         fitted: Sequence[FittedModel],
     ) -> None:
-        self.paper, self.claims = paper, Claims(paper, fitted)
-        self.wrong, self._suspects = dict(wrong), dict(suspects)
-        self.of = {name: listed_leads(paper[name], value) for name, value in wrong.items()}
+        self.paper, self.values, self._suspects = paper, values, suspects
+        self.of = {name: listed_leads(paper[name], value) for name, value in values.items() if name in wrong}
+        self._claims = Claims(paper, fitted)
         self._tried: set[object] = set()
-        self._try(self.claims.changes())
+        self._unmoved: Counter[tuple[object, str]] = Counter()
+        self._try(self._claims.changes())
         if suspects:
             self._try(paper.wrong_models)
-        kin = {lead.slip for leads in self.of.values() for lead in leads}
-        if len(self.wrong) > 1:
-            self._try(change for change in paper.slips if change.kin in kin)
+        if len(self.of) > 1:
+            listed = {lead.slip for leads in self.of.values() for lead in leads}
+            self._try(paper.slips_akin_to(listed))
 
     def search(self, names: Iterable[str]) -> None:
-        """Try the other models, until nothing better can be found for these answers."""
+        """Try the nearby models, until nothing better can be found for these answers."""
         names = list(names)
         for change in self.paper.slips if names else ():
             if all(any(lead.shown or lead.digits >= CERTAIN for lead in self.of[name]) for name in names):
                 return
-            self._try([change])
+            if change.tables or any(self._unmoved[change.base, name] < UNMOVED for name in names):
+                self._try([change])
+
+    def explain(self, name: str) -> bool:
+        """Whether there is no need to search for the cause of this answer."""
+        convincing = (lead.shown or lead.digits >= max(lead.enough, CONVINCING) for lead in self.of[name])
+        return self.paper[name].kind == "choice" or any(convincing)
 
     def question_under(self, change: Change, name: str) -> Question | None:
         changed = self.paper.under(change)
         if changed is None or name not in changed or change.name in self.paper[name].unnamed:
             return None
         loose = change.family and change.family.tolerance
-        return changed[name].within(loose) if loose and self.claims.show(changed) else changed[name]
+        return changed[name].within(loose) if loose and self._claims.show(changed) else changed[name]
+
+    def support(self, lead: Lead) -> list[float]:
+        """The evidence from each answer that this slip would give."""
+        same = (
+            [other.digits for other in leads if other.change is lead.change and other.slip == lead.slip]
+            for leads in self.of.values()
+        )
+        return [max(digits) for digits in same if digits] or [lead.digits]
+
+    def is_sure(self, lead: Lead) -> bool:
+        support = self.support(lead)
+        return sum(support) >= (lead.enough if len(support) == 1 else min(lead.enough, ENOUGH_FOR_SEVERAL))
+
+    def strength(self, lead: Lead) -> tuple[float, ...]:
+        """What decides between two slips that would give one answer, the weightiest first."""
+        support, certain = self.support(lead), lead.digits >= CERTAIN
+        surplus = round(sum(support) - lead.enough, 1) - self._contradictions(lead)
+        credible = self.is_sure(lead) or len(support) > 1
+        return credible, certain, lead.shown, len(support), certain and not lead.change, surplus
+
+    def has_rival(self, lead: Lead, name: str) -> bool:
+        """Whether another slip explains the answers about as well. Two names for one value are no rivals."""
+        *weighty, surplus = self.strength(lead)
+        for other in self.of[name] if not lead.shown else ():
+            one_model = lead.change and other.change and lead.change.base == other.change.base
+            if other.slip != lead.slip and (
+                one_model or not are_the_same(other.known.value, lead.known.value)
+            ):
+                *theirs, their_surplus = self.strength(other)
+                if theirs == weighty and surplus - their_surplus < 0.3:
+                    return True
+        return False
+
+    def _contradictions(self, lead: Lead) -> int:
+        """How many of the student's right numbers this analysis would have spoiled."""
+        changed = self.paper.under(lead.change) if lead.change else None
+        count = 0
+        for name, value in self.values.items():
+            if changed and name not in self.of and self.paper[name].kind == "number":
+                with suppress(Exception):
+                    count += not is_near(value, changed[name].right[0], changed[name], NEARBY)
+        return count
 
     def _try(self, changes: Iterable[Change]) -> None:
         for change in changes:
             if change.edits not in self._tried and (changed := self.paper.under(change)) is not None:
                 self._tried.add(change.edits)
-                shown = self.claims.show(changed)
-                for name, value in {**self._suspects, **self.wrong}.items():
-                    if lead := self._lead(change, name, value, shown):
-                        self.wrong[name] = value
-                        self.of.setdefault(name, []).append(lead)
+                shown = self._claims.show(changed)
+                for name in [name for name in self.values if name in self.of or name in self._suspects]:
+                    with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+                        if lead := self._lead(change, name, shown):
+                            self.of.setdefault(name, []).append(lead)
 
-    def _lead(self, change: Change, name: str, value: Value, shown: bool) -> Lead | None:
-        try:
-            question = self.question_under(change, name)
-            if question is None or question.kind == "choice":
-                return None
-            known = question.right[0]
-            if name in self._suspects:
-                matches = is_precisely(value, known, question)
-            elif shown:
-                method = method_of(question, value)
-                matches, known = method is not None, method or known
-            else:
-                matches = is_exactly(value, known, question) or is_near(value, known, question, NEARBY)
-            if not matches:
-                return None
-        except Exception:  # A key's formula was written for its own analysis, and may fail on another.
+    def _lead(self, change: Change, name: str, shown: bool) -> Lead | None:
+        question, value = self.question_under(change, name), self.values[name]
+        if question is None or question.kind == "choice" or is_placeholder(value):
             return None
-        right = self.paper[name].right[0].value
+        known, right = question.right[0], self.paper[name].right[0].value
+        unmoved = are_the_same(known.value, right) and question.kind != "row"
+        self._unmoved[change.base, name] += 1 if unmoved else -1000
+        if name in self._suspects:
+            matches = is_precisely(value, known, question)
+        elif shown:
+            method = method_of(question, value)
+            matches, known = method is not None, method or known
+        else:
+            matches = is_exactly(value, known, question) or is_near(value, known, question, NEARBY)
+        if not matches:
+            return None
         digits = ENOUGH_FOR_MODEL if question.kind == "row" else evidence(value, known.value, right)
-        slip = replace(known, name=change.name, message=change.message, lesson=change.lesson)
-        return Lead(slip, digits, change, shown)
+        return Lead(
+            replace(known, name=change.name, message=change.message, lesson=change.lesson),
+            digits,
+            change,
+            shown,
+        )

@@ -36,6 +36,17 @@ def has_many_figures(value: Value) -> bool:
     return not isinstance(value, str) and max(map(figures_of, value)) >= PRECISE_FIGURES
 
 
+def are_the_same(one: Value, other: Value) -> bool:
+    if isinstance(one, str) or isinstance(other, str) or len(one) != len(other):
+        return one == other
+    return all(math.isclose(a, b, rel_tol=SAME / 100) for a, b in zip(one, other, strict=True))
+
+
+def is_placeholder(value: Value) -> bool:
+    """A number that people type when they have none, and that many things round to."""
+    return not isinstance(value, str) and all(end in (-1, 0, 0.5, 1) for end in value)
+
+
 def ends_within(value: Value, known: Known, question: Question) -> list[bool]:
     """For each number in the answer, whether it is near enough to the known one."""
     if isinstance(value, str) or isinstance(known.value, str) or question.kind == "row":

@@ -15,6 +15,7 @@ from autograder.judge.matching import (
     has_many_figures,
     is_exactly,
     is_near,
+    is_placeholder,
     is_precisely,
 )
 from autograder.judge.verdict import Status, Verdict
@@ -24,7 +25,7 @@ ROUNDED_TOO_FAR = "This is rounded too far to be told from a wrong answer. Keep 
 ONE_END = "One end of the interval is right and the other is not."
 UNEXPLAINED = "This is not the right value, nor one of the usual slips. Check each step again."
 # The evidence, in digits, that naming a slip needs. Far more models are tried than mistakes are listed.
-ENOUGH_FOR_LISTED, ENOUGH_FOR_MODEL = 1.2, 2.3
+ENOUGH_FOR_LISTED, ENOUGH_FOR_MODEL = 1.0, 2.3
 NEARBY = 0.1
 
 
@@ -102,12 +103,14 @@ def listed_leads(question: Question, value: Value) -> list[Lead]:
     right, whole = question.right[0].value, question.kind in ("choice", "row")
     leads = []
     for known in reversed(question.mistakes):  # Of two that coincide, the key's own comes first.
+        if is_placeholder(value) and value != known.value:
+            continue
         if is_exactly(value, known, question, fewest=2) or is_near(value, known, question, NEARBY):
             leads.append(Lead(known, ENOUGH_FOR_MODEL if whole else evidence(value, known.value, right)))
     for fewest in (2, 1):
         if not whole and any(is_exactly(value, known, question, fewest) for known in question.right):
             rounded = Known(TOO_FEW_DIGITS, value, message=ROUNDED_TOO_FAR, misses_point=fewest == 1)
-            return [*leads, Lead(rounded, ENOUGH_FOR_MODEL)]
+            return [*leads, Lead(rounded, ENOUGH_FOR_MODEL if fewest == 2 else ENOUGH_FOR_LISTED)]
     return leads
 
 

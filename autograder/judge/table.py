@@ -4,6 +4,7 @@ Each question has `rows`, and the first row that an answer falls in gives its ve
 or `ranges`: for each end, lowest first, a list of [from, to]. `otherwise` is the message for no row.
 """
 
+import json
 import math
 from collections.abc import Iterator
 from contextlib import suppress
@@ -24,6 +25,12 @@ ANYTHING = [(-1e300, 1e300)]
 
 
 def verdict_table(paper: Paper) -> dict[str, dict[str, Any]]:
+    """A notebook, an R document and a page all ask for it, so it is kept with the paper."""
+    paper.table = paper.table or json.dumps(_table(paper))
+    return dict(json.loads(paper.table))
+
+
+def _table(paper: Paper) -> dict[str, dict[str, Any]]:
     with np.errstate(all="ignore"):
         return {
             name: {

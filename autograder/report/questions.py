@@ -23,11 +23,14 @@ class Difficulty:
 
 @dataclass(frozen=True)
 class Mistake:
+    """`questions` lost marks for it. `followed` are those that it also changed, at no further cost."""
+
     name: str
     message: str
     lesson: str
     questions: tuple[Question, ...]
     students: tuple[str, ...]
+    followed: tuple[Question, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -79,14 +82,32 @@ def common_mistakes(results: Results) -> list[Mistake]:
     for student, question, verdict in _slips(results):
         if verdict.mistake:
             # The same letter means something else in each question.
-            name = f"{question.label}: {verdict.given}" if question.kind == "choice" else verdict.mistake
+            name = (
+                f"{question.label}: {verdict.given_text or verdict.given}"
+                if question.kind == "choice"
+                else verdict.mistake
+            )
             groups[name].append((student, question, verdict))
+    later = defaultdict(set)
+    for result in results.students:
+        for name, mark in result.marks.items():
+            if mark.verdict and mark.verdict.follows:
+                later[result.student_id, mark.verdict.follows].add(name)
     mistakes = []
     for name, slips in groups.items():
         students, questions, verdicts = zip(*slips, strict=True)
         message, lesson = Counter((v.message, v.lesson) for v in verdicts).most_common(1)[0][0]
+        changed = {other for student, question, _ in slips for other in later[student, question.name]}
+        followed = tuple(question for question in results.questions if question.name in changed)
         mistakes.append(
-            Mistake(name, message, lesson, tuple(dict.fromkeys(questions)), tuple(dict.fromkeys(students)))
+            Mistake(
+                name,
+                message,
+                lesson,
+                tuple(dict.fromkeys(questions)),
+                tuple(dict.fromkeys(students)),
+                followed,
+            )
         )
     return sorted(mistakes, key=lambda mistake: (-len(mistake.students), mistake.name))
 

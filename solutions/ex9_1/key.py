@@ -87,9 +87,6 @@ def questions(data):
     model = Logistic(MAIN, data)
     for name, change, message in WRONG_MODELS:
         model.mistake(name, change, message, DIAGRAMS)
-    model.mistake(
-        "frailty left out", "- frailty", "Your model leaves out frailty.", data=lambda: analysed(data)
-    )
     crude = Logistic(CRUDE, model.data).mistake("different sample", "", OTHER_SAMPLE, TABLES, data=data)
     by_sex = Logistic(f"{MAIN} + sedative * female", data)
     dizzy = choice("The role of dizziness", "mediator", WHY_NOT_ROLE, lesson=DIAGRAMS)

@@ -92,7 +92,8 @@ class Design:
 
     def __init__(self, formula: Formula, data: pd.DataFrame, *, intercept: bool = True) -> None:
         self.formula, self.data = formula, data
-        self._columns = {name: data[name].to_numpy() for name in columns_in(str(formula), data)}
+        self._series = {name: data[name] for name in columns_in(str(formula), data)}
+        self._columns = {name: series.to_numpy() for name, series in self._series.items()}
         self._terms = tuple(term for term in formula.terms if not is_special(term))
         self._first = int(not intercept and () in self._terms)
         self._info: Any = None
@@ -146,7 +147,7 @@ class Design:
         for factor in {factor for term in self._terms for factor in term}:
             if not set(_CALLED.findall(factor)) <= {*_FUNCTIONS, "Q"} or not _names(factor):
                 return None
-            if factor in self._columns and isinstance(self.data.dtypes[factor], pd.CategoricalDtype):
+            if factor in self._columns and isinstance(self._series[factor].dtype, pd.CategoricalDtype):
                 return None
             try:
                 values = np.asarray(_evaluate(factor, self._columns))

@@ -103,6 +103,20 @@ class Fitted(ABC):
         """The mean outcome at this value of the linear predictor."""
         return INVERSE_LINKS[self.link](linear)
 
+    def described(self) -> dict[str, Any]:
+        """As the record of a student who fitted this model would have it."""
+        other = next((name for name, family in self.other_families.items() if family is self._family), "")
+        return {
+            "family": self.family if other in ("", "probit", "penalised") else other,
+            "link": self.link,
+            "outcome": self.formula.outcome,
+            "terms": self.terms,
+            "coefficients": self.fit.b[: len(self.terms)].tolist(),
+            "rows": len(self.y),
+            "offset": "offset" * bool(np.any(self.design.offset)),
+            "penalised": other == "penalised",
+        }
+
     def _declare(self, name: str, formula: str, message: str, lesson: str, data: Any) -> Self:
         if not self.changed:
             other = read_formula(formula if "~" in formula else f"{self.asked} {formula}")

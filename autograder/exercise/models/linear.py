@@ -148,7 +148,7 @@ class Linear(RatioModel):
             return np.sum((own - fitting.least_squares(x, own).fitted) ** 2)
 
         r2 = step(1 - unexplained(others) / (len(own) * own.var()) + 0 * self.b[term], OTHER_DECIMALS)
-        outcome = f"This uses the R² of the model for the outcome, which plays no part. Put {term} on the left of the ~."
+        outcome = f"This uses the R² for the outcome, which plays no part. Put {term} on the left of the ~."
         no_constant = (
             "This comes from a table of predictors without a constant. Add one first, with sm.add_constant."
         )

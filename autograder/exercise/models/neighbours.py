@@ -1,13 +1,13 @@
 """The analyses one slip away from a key's: a term dropped or added, other rows, another family or reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
 
 from autograder.exercise.mistakes import CATALOGUE, REVERSED
-from autograder.exercise.models.change import Change, Swap, change_to
+from autograder.exercise.models.change import Change, Swap, TableEdit, change_to
 from autograder.exercise.models.design import Formula, Term, columns_in, is_special
 from autograder.exercise.models.fitted import Fitted
 
@@ -91,6 +91,11 @@ COMPLETE_ROWS = Change(
 )
 
 
+def same_rows(model: Fitted) -> TableEdit:
+    """Keeps the rows of the key's model, also for a model that needs fewer columns."""
+    return _Having(tuple(columns_in(str(model.asked), model.design.data)))
+
+
 def listed(terms: Sequence[Term]) -> str:
     names = [":".join(term) or "the intercept" for term in terms]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
@@ -123,7 +128,10 @@ def binary_outcome(model: Fitted) -> str:
 def _fewer_terms(model: Fitted) -> Iterator[Change]:
     base, terms = model.asked, model.asked.predictors
     if 1 < len(terms) <= MOST_TRIED:
-        yield from (left_out(base, [term]) for term in terms)
+        for term in terms:
+            yield left_out(base, [term])
+            if model.design.data[columns_in(":".join(term), model.design.data)].isna().any(axis=None):
+                yield replace(left_out(base, [term]), rows=same_rows(model))
     if 2 < len(terms) <= MOST_TRIED and all(len(term) == 1 for term in terms):
         for kept in terms:
             if not is_special(kept):
@@ -215,6 +223,14 @@ class _Exchange:
 
     def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
         return table.rename(columns={self.first: self.second, self.second: self.first})
+
+
+@dataclass(frozen=True)
+class _Having:
+    columns: tuple[str, ...]
+
+    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
+        return table.dropna(subset=list(self.columns))
 
 
 @dataclass(frozen=True)

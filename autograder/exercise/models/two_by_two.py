@@ -161,7 +161,7 @@ class TwoByTwo:
             se=step(np.sqrt(np.sum(1 / self.cells)), 3),
             ratio=ratio,
         )
-        symmetric = "This standard error belongs to the logarithm. Take np.log of the odds ratio first, and np.exp last."
+        symmetric = "This standard error belongs to the logarithm. Take np.log first, and np.exp last."
         no_log = "Take np.log of the odds ratio before you go either side."
         logs = "These are logarithms. Take np.exp of both."
         two = "This goes 2 standard errors either side. Use 1.96."

@@ -1,0 +1,176 @@
+"""Single slips, as edits to a worked solution: (exercise, edits, the answer that is charged, the slip's name)."""
+
+LOGIT = "smf.logit("
+FULL_3_3 = 'smf.logit("chd ~ age + male + smoker + cholesterol", data=data).fit(disp=False)'
+AS_TEXT = (
+    'smf.glm("chd ~ age + male + smoker + cholesterol", data.assign(chd=data["chd"].map({0: "no", 1: "yes"})), '
+    "family=sm.families.Binomial()).fit()"
+)
+COHORT = 'data.dropna(subset=["frailty"])'
+
+SLIPS = [
+    (
+        "ex1_1",
+        {
+            "table.loc[1, 1]": "table.loc[0, 1]",
+            "table.loc[1, 0]": "table.loc[0, 0]",
+            "c = table.loc[0, 1]": "c = table.loc[1, 1]",
+            "d = table.loc[0, 0]": "d = table.loc[1, 0]",
+        },
+        "risk_smokers",
+        "other group",
+    ),
+    (
+        "ex1_1",
+        {
+            "odds_ratio = (a / b) / (c / d)": "odds_ratio = a * c / (b * d)",
+            "np.log(a * d / (b * c))": "np.log(odds_ratio)",
+        },
+        "odds_ratio",
+        "",
+    ),
+    ("ex2_1", {"slope = sxy / sxx": "slope = sxx / sxy"}, "slope", "ratio upside down"),
+    (
+        "ex2_1",
+        {
+            ".sum() / (n - 2))": ".sum() / n)",
+            'model.bse["bmi"]': "slope_se",
+            "np.sqrt(model.mse_resid)": "residual_sd",
+        },
+        "residual_sd",
+        "divided by n",
+    ),
+    (
+        "ex2_1",
+        {"stats.t.ppf(0.975, n - 2)": "1.96", "stats.t.isf(0.025, model.df_resid)": "1.96"},
+        "slope_ci",
+        "1.96 for t",
+    ),
+    (
+        "ex3_1",
+        {"conf_int()": "conf_int(0.1)", "summary_frame()": "summary_frame(alpha=0.1)"},
+        "slope_ci",
+        "90% interval",
+    ),
+    ("ex3_2", {"age + sex + bmi": "age + bmi"}, "age_adjusted", "sex left out"),
+    ("ex3_2", {"age + sex + bmi": "0 + age + sex + bmi"}, "age_adjusted", "no intercept"),
+    ("ex3_3", {"+ smoker + cholesterol": "+ smoker + cholesterol - 1"}, "male_or", "no intercept"),
+    ("ex3_3", {FULL_3_3: AS_TEXT}, "male_or", "outcome reversed"),
+    ("ex3_3", {LOGIT: "smf.glm(", "disp=False": ""}, "male_or", "linear for logistic"),
+    ("ex3_3", {LOGIT: "smf.probit("}, "male_or", "probit for logistic"),
+    (
+        "ex3_3",
+        {
+            "+ smoker +": "+ C(smoker, Treatment(1)) +",
+            'model.params["smoker"]': 'model.params.filter(like="smoker")',
+            'or_table.loc["smoker", ["lower", "upper"]]': 'np.exp(model.conf_int().filter(like="smoker", axis=0))',
+        },
+        "smoker_or",
+        "reference of smoker changed",
+    ),
+    ("ex3_3", {"np.exp(10 * model": "np.exp(model"}, "age_or", "wrong unit"),
+    (
+        "ex3_5",
+        {"sbp ~ age * sex": "sbp ~ age + age:sex", 'model.params["sex"] + ': ""},
+        "interaction",
+        "main effect left out",
+    ),
+    (
+        "ex3_5",
+        {"data.groupby(": 'data["sex"] = 1 - data["sex"]\ndata.groupby('},
+        "interaction",
+        "reference of sex changed",
+    ),
+    ("ex4_1", {'"sbp ~ joined + age + bmi': '"sbp ~ joined + age'}, "total_effect", "confounder left out"),
+    (
+        "ex4_1",
+        {
+            '"sbp ~ joined + age + bmi"': '"sbp ~ joined + age + bmi + weight_lost"',
+            "bmi + visits": "bmi + weight_lost + visits",
+        },
+        "total_effect",
+        "adjusted for a mediator",
+    ),
+    ("ex5_1", {"treated + female + hours": "treated + female"}, "adjusted_or", "hours left out"),
+    ("ex5_1", {"model.predict(": "poisson.predict("}, "risk_treated", "Poisson for logistic"),
+    (
+        "ex5_1",
+        {"risk_treated - risk_untreated": "risk_untreated - risk_treated"},
+        "risk_difference",
+        "exposure levels swapped",
+    ),
+    ("ex6_1", {"np.log(crp) ~ bmi + age": "np.log(crp) ~ bmi"}, "crp_ratio", "age left out"),
+    ("ex6_1", {"np.log(crp)": "np.log10(crp)"}, "crp_ratio", "logarithms mixed"),
+    ("ex6_1", {'"bone ~ " + age_curve': '"bone ~ age + I(age**2)"'}, "curvature_f", "quadratic for spline"),
+    ("ex6_1", {'cov_type="HC3", use_t=True': ""}, "robust_se", "ordinary for robust"),
+    (
+        "ex7_1",
+        {'"final ~ treated + baseline"': '"final ~ treated"', "diabetes + baseline": "diabetes"},
+        "ancova_effect",
+        "baseline left out",
+    ),
+    (
+        "ex7_1",
+        {'formula = "sbp ~ treated + baseline"': 'formula = "sbp ~ treated"'},
+        "naive_se",
+        "baseline left out",
+    ),
+    (
+        "ex7_1",
+        {'data["final"] - data["baseline"]': 'data["baseline"] - data["final"]'},
+        "placebo_change",
+        "sign reversed",
+    ),
+    (
+        "ex8_1",
+        {"age + admissions + heart_failure": "age + heart_failure"},
+        "events_per_parameter",
+        "admissions left out",
+    ),
+    (
+        "ex8_1",
+        {"predicted = large.predict(new": "predicted = small.predict(new"},
+        "calibration_slope",
+        "wrong model",
+    ),
+    (
+        "ex9_1",
+        {"age + female + frailty": "female + frailty", "female + age + frailty": "female + frailty"},
+        "adjusted_or",
+        "age left out",
+    ),
+    ("ex9_1", {COHORT: "data.dropna()"}, "n_analysed", "too many rows dropped"),
+    ("ex9_1", {COHORT: "data", '+ frailty"': '"'}, "n_analysed", "frailty left out"),
+    ("ex9_1", {'+ frailty"': '"'}, "adjusted_or", "frailty left out"),
+    (
+        "ex9_1",
+        {
+            'dizzy_role = "mediator"': 'dizzy_role = "confounder"',
+            COHORT: "data.dropna()",
+            '+ frailty"': '+ frailty + dizzy"',
+        },
+        "dizzy_role",
+        "chose confounder",
+    ),
+]
+# Slips that are no neighbour of the key's model, so that only a record can show them.
+RECORDED_SLIPS = [
+    ("ex3_2", {"age + sex + bmi": "age * sex + bmi"}, "age_adjusted", "age:sex added"),
+    ("ex3_3", {"data=data)": 'data=data[data["age"] < 70])'}, "male_or", "rows left out"),
+    (
+        "ex5_1",
+        {"female + hours": "female + np.log(hours)"},
+        "adjusted_or",
+        "hours left out, and np.log(hours) added",
+    ),
+    ("ex8_1", {"range(1, 18))": "range(1, 17))"}, "events_per_parameter", "marker_17 left out"),
+    (
+        "ex9_1",
+        {
+            "age + female + frailty": "frailty + female + reviewed",
+            "female + age + frailty": "female + frailty + reviewed",
+        },
+        "adjusted_or",
+        "age left out, and collider adjusted for",
+    ),
+]
