@@ -1,5 +1,6 @@
 """The rule for one answer by itself; `work.py` adds what the other answers show. docs/judging.md explains both."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -79,12 +80,11 @@ def method_of(question: Question, value: Value) -> Known | None:
     if exact := next(remarked, None):
         return exact
     mistaken = any(is_precisely(value, known, question) for known in question.mistakes)
-    if not mistaken and is_near(value, usual, question):
-        return usual
-    for known in question.right[1:]:
-        if is_exactly(value, known, question) or (
-            not mistaken and is_near(value, known, question, 10 * NEARBY)
-        ):
+    for known in question.right:
+        if is_exactly(value, known, question):
+            return known
+        near = is_near(value, known, question, math.inf if known is usual else 10 * NEARBY)
+        if near and (not mistaken or is_beyond_doubt(question, value, known)):
             return known
     return None
 

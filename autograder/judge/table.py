@@ -18,7 +18,7 @@ from autograder.exercise.paper import Paper
 from autograder.exercise.question import Known, Question
 from autograder.exercise.steps import Step
 from autograder.judge import rule
-from autograder.judge.matching import SAME, Range, point, ranges, roundings
+from autograder.judge.matching import SAME, Range, evidence, has_many_figures, point, ranges, roundings
 
 Row = dict[str, Any]
 ANYTHING = [(-1e300, 1e300)]
@@ -80,23 +80,19 @@ def _rows(paper: Paper, name: str) -> Iterator[Row]:
         yield from (row(known, "wrong", ranges(known, question)) for known in slips)
         return
     yield from (row(known, "right", itself(known)) for known in right)
-    yield from (row(known, "wrong", itself(known)) for known in slips if rule.has_many_figures(known.value))
+    precise = [known for known in slips if has_many_figures(known.value)]
+    yield from (
+        row(known, "wrong", itself(known)) for known in precise if not _is_a_rounding(question, known)
+    )
     yield from (row(known, "right", ranges(known, question)) for known in right)
     too_few = Known(rule.TOO_FEW_DIGITS, None, message=rule.ROUNDED_TOO_FAR)
-    yield row(too_few, "wrong", rounded(right[0], 1))
-    # Without the student's record, a rounded value shows a slip only if it lies well away from the right one.
+    yield row(too_few, "wrong", rounded(right[0], 2))
     for known in slips:
-        yield row(known if _stands_apart(known, right[0]) else _perhaps(known), "wrong", rounded(known, 3))
-    yield from (
-        row(known, "wrong", ranges(known, question))
-        for known in question.mistakes
-        if known in slips and _stands_apart(known, right[0])
-    )
-    yield from (
-        row(known, "wrong", rounded(known, 2))
-        for known in question.mistakes
-        if known in slips and _stands_apart(known, right[0], 0.3)
-    )
+        yield row(known if _shows(known, right[0], 3) else _perhaps(known), "wrong", rounded(known, 3))
+    listed = [known for known in slips if known in question.mistakes and _shows(known, right[0], 2)]
+    yield from (row(known, "wrong", ranges(known, question)) for known in listed)
+    yield from (row(known, "wrong", rounded(known, 2)) for known in listed)
+    yield row(too_few, "wrong", rounded(right[0], 1))
     if question.kind == "interval":
         lower, upper = ranges(right[0], question)
         one_end = Known(rule.ONE_END_WRONG, None, message=rule.ONE_END)
@@ -151,8 +147,16 @@ def _perhaps(known: Known) -> Known:
     return replace(known, name="", message=rule.perhaps(known.name))
 
 
-def _stands_apart(known: Known, right: Known, share: float = 0.03) -> bool:
-    return math.dist(known.value, right.value) > share * math.hypot(*right.value)  # type: ignore[arg-type]
+def _shows(known: Known, right: Known, figures: int) -> bool:
+    """Whether this slip's value, so rounded, lies far enough from the right one to be evidence of it."""
+    typed = tuple(float(f"{end:.{figures}g}") for end in known.value)
+    return evidence(typed, known.value, right.value) >= rule.ENOUGH_FOR_LISTED
+
+
+def _is_a_rounding(question: Question, known: Known) -> bool:
+    return any(
+        rule.is_beyond_doubt(question, known.value, method) for method in question.right if _exists(method)
+    )
 
 
 def _exists(known: Known) -> bool:

@@ -45,8 +45,9 @@ def test_a_record_shows_a_model_that_is_no_neighbour(exercise_id, edits, first, 
 
 
 def test_a_predictor_left_out_costs_its_own_answer_and_one_more():
-    edits = {' + cholesterol"': '"', 'np.exp(10 * model.params["cholesterol"])': "None"}
+    edits = {' + cholesterol"': '"', 'np.exp(10 * model.params["cholesterol"])': "0"}
     answers, models = work("ex3_3", edits)
+    del answers["cholesterol_or"]
     for record in (models, ()):
         verdicts = marked(paper("ex3_3"), answers, record)
         assert losses(verdicts) == {"male_or": "cholesterol left out", "cholesterol_or": ""}
@@ -170,7 +171,8 @@ def test_a_category_coded_wrongly_is_one_named_slip_in_python_and_in_r(factor, t
 
 def test_r_spellings_lead_to_a_model_that_is_no_neighbour():
     fit = smf.ols("sbp ~ C(race) + age + I(age**2)", MEN).fit()
-    answers = {"b": fit.params["C(race)[T.2]"], "age": fit.params["age"]}
+    term = "C(race)[T.2]"
+    answers = {"b": fit.params[term], "ci": encode(fit.conf_int().loc[term]), "age": fit.params["age"]}
     terms = ["(Intercept)", "factor(race)2", "factor(race)3", "age", "I(age^2)"]
     record = [describe_models({"fit": fit})[0] | {"terms": terms}]
     assert losses(marked(own_key(race_questions), answers, record)) == {"b": "I(age ** 2) added"}
@@ -217,8 +219,8 @@ from autograder.key import mistake, number
 def questions(data):
     model = Linear(FULL, data)
     return {
-        "age_adjusted": model.coefficient("age").without("no intercept").expecting(mistake("wrong row", model.b["sex"], 4)),
-        "bmi_adjusted": number("BMI", model.b["bmi"], printed=4).mistake("halved", lambda k=2: model.b["bmi"] / k, "No."),
+        "age_adjusted": model.coefficient("age").expecting(mistake("wrong row", model.b["sex"], 4)),
+        "bmi_adjusted": number("BMI", model.b["bmi"], printed=4).mistake("half", lambda k=2: model.b["bmi"] / k, ""),
         "adj_r_squared": number("Fit", model.adj_r_squared().right[0].value[0]),
     }
 """

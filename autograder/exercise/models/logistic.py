@@ -13,7 +13,7 @@ from autograder.exercise.models.change import OtherFamily
 from autograder.exercise.models.conditional import Conditional
 from autograder.exercise.models.fitting import Array, Fit
 from autograder.exercise.models.model import COEFFICIENT_DECIMALS, Model
-from autograder.exercise.models.ratios import RatioModel
+from autograder.exercise.models.ratios import OddsRatioModel
 from autograder.exercise.question import Known, Question, number
 from autograder.exercise.steps import step
 
@@ -25,17 +25,10 @@ def _penalised(model: Model, x: Array, offset: Any) -> Fit:
     return fitting.logistic(x, model.y, offset, penalty=(np.ptp(x, axis=0) > 0).astype(float))
 
 
-class Logistic(RatioModel):
+class Logistic(OddsRatioModel):
     """`Logistic("chd ~ age + smoker", data)`, with the outcome coded 0 and 1."""
 
-    family, link, lesson, ratio_name = "logistic", "logit", "ch3/logistic", "Odds ratio"
-    own_words: ClassVar = {
-        "coefficient for ratio": "log-odds for OR",
-        "ratio for coefficient": "OR for log-odds",
-        "inverted ratio": "inverted OR",
-        "ratio multiplied by the step": "OR multiplied by the step",
-        "ratio ± 1.96·SE": "OR ± 1.96·SE",
-    }
+    family, link, lesson = "logistic", "logit", "ch3/logistic"
     other_families: ClassVar = {
         "linear": OtherFamily(
             "linear for logistic",

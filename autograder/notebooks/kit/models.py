@@ -61,7 +61,7 @@ def _statsmodels_fit(fit: Any) -> dict[str, Any]:
     has_offset = any(getattr(model, name, None) is not None for name in ("offset", "exposure"))
     return {
         "family": _FAMILIES.get(type(family).__name__ if family else kind, kind.lower()),
-        "link": type(family.link).__name__.lower() if family else _LINKS.get(kind, ""),
+        "link": type(family.link).__name__.lower() if family else _link(model, kind),
         "outcome": str(model.endog_names if isinstance(model.endog_names, str) else model.endog_names[0])[
             :LONGEST_NAME
         ],
@@ -72,6 +72,12 @@ def _statsmodels_fit(fit: Any) -> dict[str, Any]:
         "covariance": str(getattr(fit, "cov_type", ""))[:LONGEST_NAME],
         "ties": str(getattr(model, "ties", "")),
     }
+
+
+def _link(model: Any, kind: str) -> str:
+    if kind == "OrderedModel":
+        return "probit" if model.distr.name == "norm" else "logit"
+    return _LINKS.get(kind, "")
 
 
 def _sklearn_fit(fit: Any) -> dict[str, Any]:
