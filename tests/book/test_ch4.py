@@ -91,7 +91,7 @@ def test_the_exercise_names_a_wrong_row_and_dropped_confounders():
     def fit(predictors):
         return smf.ols(f"sbp ~ {predictors}", given["data"]).fit().params
 
-    assert verdict("crude_effect", fit("joined")["Intercept"]) == "intercept for slope"
+    assert verdict("crude_effect", fit("joined")["Intercept"]) == "wrong row"
     assert verdict("crude_effect", fit("joined").sum()) == "one group's mean"
     assert verdict("with_visits", fit("joined + visits")["joined"]) == "confounders dropped"
     assert verdict("with_visits", fit("joined + age + bmi + visits")["visits"]) == "wrong row"

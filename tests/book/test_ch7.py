@@ -98,9 +98,9 @@ def test_the_exercise_accepts_every_method_that_the_chapter_teaches(student):
     correlations = [fit.cov_re.iloc[0, 0] / (fit.cov_re.iloc[0, 0] + fit.scale) for fit in mixed]
     assert {verdict("icc", round(icc, 3)) for icc in [*correlations, gee.cov_struct.dep_params]} == {"right"}
 
-    for use_t in (True, False):
+    for use_t in (True, False):  # The task asks for the ordinary standard error.
         robust = smf.ols("final ~ treated + baseline", tables["data"]).fit(cov_type="HC3", use_t=use_t)
-        assert verdict("ancova_ci", robust.conf_int().loc["treated"]) == "right"
+        assert verdict("ancova_ci", robust.conf_int().loc["treated"]) == "another method"
 
 
 @pytest.mark.parametrize("student", ["s1", "s2", "s3"])

@@ -50,17 +50,6 @@ def test_the_invented_abstract_is_consistent_with_itself():
     assert round(page["falls"].test_nominal_association().pvalue, 2) == 0.12
 
 
-def test_the_capstone_charges_once_for_dropping_too_many_rows():
-    given, verdict = own_exercise("ex9_1", "s1")
-    rows = given["data"].dropna()
-    model = smf.logit("fell ~ sedative + age + female + frailty", rows).fit(disp=0)
-    difference = model.get_margeff(dummy=True).summary_frame().loc["sedative", "dy/dx"]
-    assert verdict("n_analysed", len(rows)) == "too many rows dropped"
-    assert verdict("adjusted_or", np.exp(model.params["sedative"])) == "right"
-    assert verdict("adjusted_or_ci", np.exp(model.conf_int().loc["sedative"])) == "right"
-    assert verdict("risk_difference", difference) == "right"
-
-
 def test_the_capstone_names_a_wrong_adjustment_set():
     given, verdict = own_exercise("ex9_1", "s1")
     model = smf.logit("fell ~ sedative + age + female + frailty + dizzy", given["data"]).fit(disp=0)

@@ -10,6 +10,7 @@ from scipy import special
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
+from autograder.exercise.models.neighbours import COMPLETE_ROWS
 from autograder.exercise.question import Known, Question, interval, number, row
 from autograder.exercise.steps import Step, step
 
@@ -84,6 +85,7 @@ class Model(Fitted):
             question = question.mistake("all rows counted", everyone, dropped).mistake(
                 "gaps counted", everyone - used, "This is the number left out. Give the number used."
             )
+        question = question.mistake(COMPLETE_ROWS.name, self._too_few_rows, COMPLETE_ROWS.message)
         residual = "This is the residual degrees of freedom, which is smaller by the number of coefficients."
         return question.mistake("degrees of freedom for n", used - len(self.terms), residual)
 
@@ -103,6 +105,10 @@ class Model(Fitted):
             .expecting(mistake("sign reversed", lambda own, other: other - own))
             .mistake("one AIC", lambda own: own, one)
         )
+
+    def _too_few_rows(self) -> float:
+        complete = len(self.design.data.dropna())
+        return complete if complete < len(self.y) else np.nan
 
     def _estimate(
         self, label: str, term: str, per: float, scale: Scale, printed: int | None, adjusted: "Model | None"
