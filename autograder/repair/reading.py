@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic_core import from_json
+
 from autograder.errors import UserError
 from autograder.limits import DEFAULT_LIMITS, IntakeLimits
 from autograder.record.outputs import text_of
@@ -63,7 +65,7 @@ class HandedIn:
 def read_notebook(raw: bytes, limits: IntakeLimits = DEFAULT_LIMITS) -> HandedIn:
     """Keeps only the cells' text, ids and outputs. All other metadata are left behind, never trusted."""
     try:
-        document = json.loads(raw, strict=False)
+        document = _parsed(raw)
     except (ValueError, RecursionError):
         start = raw[:2000].removeprefix(b"\xef\xbb\xbf")
         known = (what for pattern, what in _OTHER_FORMATS if re.match(pattern, start))
@@ -91,6 +93,13 @@ def read_notebook(raw: bytes, limits: IntakeLimits = DEFAULT_LIMITS) -> HandedIn
 def squeezed(source: str) -> str:
     """A cell's text without the white space that tools change."""
     return " ".join(source.split())
+
+
+def _parsed(raw: bytes) -> Any:
+    try:
+        return from_json(raw)  # Three times as fast on pictures, but it takes only strict JSON in UTF-8.
+    except ValueError:
+        return json.loads(raw, strict=False)
 
 
 def _at_most(limit: int, count: int, things: str) -> None:

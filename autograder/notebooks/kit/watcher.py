@@ -101,7 +101,9 @@ class Watcher:
         return frames.tb_lineno if frames else 0
 
     def _note_misspellings(self, reached: set[str], mentioned: set[str]) -> None:
-        blank = [name for name in self.answers if name not in mentioned and self.answer(name) is None]
+        blank = [
+            name for name in self.answers if name not in mentioned and self._seen.get(name, "None") == "None"
+        ]
         for other in reached.difference(self.answers):
             value = encode(self.names.get(other)) if blank else None
             if value is not None and not isinstance(value, dict):
