@@ -1,6 +1,6 @@
 """The cell that makes an exercise's data."""
 
-from autograder.exercise.data import PRACTICE_GENERATOR, Sampled
+from autograder.exercise.data import PRACTICE_GENERATOR
 from autograder.exercise.loading import Exercise
 
 
@@ -15,12 +15,3 @@ def data_code(exercise: Exercise, own: bool, loading: str = "") -> str:
         "\n".join([*shown, f"{key.source.tables[0]}.head()"]),
     ]
     return "\n\n".join(parts)
-
-
-def practice_data_code(exercise: Exercise) -> str:
-    """For a page of the book, which reads a sampled exercise's table from the book's data."""
-    source = exercise.key.source
-    if not isinstance(source, Sampled):
-        return data_code(exercise, own=False)
-    loading = f'everyone = pd.read_csv("../data/{source.file}")\n{source.selecting()}'
-    return data_code(exercise, own=False, loading=loading)

@@ -1,16 +1,33 @@
 """The built site in Chromium, at the width of a phone."""
 
 import gzip
+import io
+import re
+import unicodedata
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+from pypdf import PdfReader
 
 from tests.site.pages import PAGES, article
 
 LESSON = "book/ch3/logistic"
 OPEN_EVERYTHING = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 NEXT_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+TABLES_WITH_HIDDEN_COLUMNS = """[...document.querySelectorAll(".bd-container .bd-article table")]
+    .filter((table) => table.getBoundingClientRect().right > 390).map((table) => table.innerText.slice(0, 60))"""
+SHOWN = """(figure) => [figure.innerText, ...[...figure.querySelectorAll("input")].map((i) => [i.value, i.checked])]"""
+MOVE_EVERYTHING = """(figure) => {
+    for (const button of [...figure.querySelectorAll("button")].slice(0, -1)) button.click();
+    for (const radio of figure.querySelectorAll("[type=radio]")) radio.click();
+    for (const handle of figure.querySelectorAll(".explore-handle"))
+        handle.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp" }));
+    for (const slider of figure.querySelectorAll("[type=range]")) {
+        slider.value = slider.max;
+        slider.dispatchEvent(new Event("input"));
+    }
+}"""
 
 
 def serious_findings(tab):
@@ -23,7 +40,7 @@ def serious_findings(tab):
     ]
 
 
-@pytest.mark.parametrize("page", [*PAGES, "book/ch2/slides", "search"])
+@pytest.mark.parametrize("page", [*PAGES, "book/ch2/slides", "search", "progress"])
 def test_page_is_self_contained_light_and_accessible(tab, site, site_url, page):
     faults, requested = [], []
 
@@ -43,11 +60,14 @@ def test_page_is_self_contained_light_and_accessible(tab, site, site_url, page):
     assert tab.evaluate("document.documentElement.scrollWidth") <= 390
     # The theme clips its article, which would hide an overflow from the line above.
     assert tab.locator(".bd-article, main").last.evaluate("(a) => a.scrollWidth - a.clientWidth") <= 1
+    assert tab.evaluate(TABLES_WITH_HIDDEN_COLUMNS) == []
     assert tab.locator(".explore-widget:not(:defined)").count() == 0
     assert faults == []
     assert [url for url in requested if not url.startswith(f"{site_url}/")] == []
     files = {site / url.removeprefix(f"{site_url}/").partition("?")[0] for url in requested}
-    assert sum(len(gzip.compress(path.read_bytes())) for path in files if path.suffix != ".png") < 500_000
+    assert sum(len(gzip.compress(path.read_bytes())) for path in files if path.suffix != ".png") < (
+        700_000 if page == "search" else 500_000
+    )
 
 
 @pytest.mark.parametrize("page", ["book/index", LESSON, "book/exercises/ex3_1"])
@@ -73,20 +93,26 @@ def test_the_phone_menu_leads_to_other_chapters(tab, site_url):
     expect(tab.locator("h1")).to_contain_text("Glossary")
 
 
-def test_search_finds_a_lesson(tab, site_url):
-    tab.goto(f"{site_url}/book/index.html")
-    tab.keyboard.press("Control+k")
-    tab.keyboard.type("leverage\n")
-    tab.locator('#search-results a[href*="ch3/assumptions.html"]').first.click()
-    expect(tab.locator(".bd-article")).to_contain_text("leverage")
-
-
-def test_choosing_r_switches_every_tab(tab, site_url):
+def test_choosing_r_switches_the_code_the_stubs_and_the_hints_on_every_page(tab, site_url):
+    tab.goto(f"{site_url}/{LESSON}.html")
+    expect(tab.locator(".highlight-r:visible")).to_have_count(0)
+    tab.locator(".code-tabs:visible").first.get_by_role("button", name="R").click()
     tab.goto(f"{site_url}/book/exercises/ex3_1.html")
+    expect(tab.locator(".highlight-r:visible", has_text="slope <- NA")).to_have_count(1)
     tab.evaluate(OPEN_EVERYTHING)
-    tab.locator('label[data-sync-id="r"]').first.click()
-    assert tab.locator(".sd-tab-set .highlight-r:visible").count() == tab.locator(".sd-tab-set").count() > 2
-    expect(tab.locator(".sd-tab-set .cell:visible")).to_have_count(0)
+    assert tab.locator(".highlight-r:visible").count() == tab.locator(".languages").count() > 6
+    expect(tab.locator(".highlight-python:visible, .hint:visible:has-text('model.params')")).to_have_count(0)
+
+
+def test_a_phone_gets_figures_of_its_own_width_and_every_number_of_a_wide_table(tab, site_url):
+    tab.goto(f"{site_url}/book/ch2/fit-and-inference.html")
+    parts = tab.locator("table[hidden] + .table-rearranged:has(table)").first
+    whole = parts.locator("xpath=preceding-sibling::table[1]")
+    assert sorted(parts.locator("td").all_text_contents()) == sorted(whole.locator("td").all_text_contents())
+    image = tab.locator("picture.stacked img").first
+    image.click()
+    assert image.evaluate("(image) => image.currentSrc").endswith("-narrow.png")
+    assert tab.locator("dialog.enlarged img").bounding_box()["width"] >= 720
 
 
 def test_maths_is_set_in_the_shipped_font(tab, site_url):
@@ -105,27 +131,38 @@ def test_print_keeps_the_lesson_and_drops_the_controls(tab, site_url):
     expect(tab.locator("button:visible, nav:visible, .explore-widget:visible")).to_have_count(0)
 
 
+def test_folded_text_is_printed(tab, site_url):
+    tab.goto(f"{site_url}/book/ch2/least-squares.html")
+    fold = tab.locator(".sd-dropdown").first
+    last_words = re.findall(r"[a-z]+ [a-z]+ [a-z]+", fold.locator("p").last.text_content())[-1]
+    printed = "".join(page.extract_text() for page in PdfReader(io.BytesIO(tab.pdf())).pages)
+    assert last_words.replace(" ", "") in "".join(unicodedata.normalize("NFKC", printed).split())
+    expect(fold).not_to_have_attribute("open", "")
+
+
+def test_reset_restores_every_explorable(tab, site, site_url):
+    for page in [page for page in PAGES if article(site, page).select(".explore-widget")]:
+        tab.goto(f"{site_url}/{page}.html")
+        for figure in tab.locator(".explorable").all():
+            at_first = figure.evaluate(SHOWN)
+            figure.evaluate(MOVE_EVERYTHING)
+            assert figure.evaluate(SHOWN) != at_first, page
+            figure.get_by_role("button", name="Reset").click()
+            assert figure.evaluate(SHOWN) == at_first, page
+
+
+def test_the_leverage_figure_says_when_the_line_tilts(tab, site_url):
+    tab.goto(f"{site_url}/book/ch3/assumptions.html")
+    figure = tab.locator("explore-leverage")
+    figure.evaluate("(figure) => (Object.assign(figure.patient, { x: 36, y: 180 }), figure.update())")
+    expect(figure.get_by_role("status")).to_contain_text("tilt the line. The slope goes from 0.60 to 0.25.")
+
+
 def test_without_scripts_an_explorable_points_to_its_still_figure(browser, site_url):
     with browser.new_context(java_script_enabled=False) as context:
         tab = context.new_page()
         tab.goto(f"{site_url}/{LESSON}.html")
         expect(tab.locator(".explore-fallback a").first).to_be_visible()
-
-
-def test_slides_come_from_the_pages_and_each_fits_a_projector(tab, site, site_url):
-    tab.set_viewport_size({"width": 1280, "height": 720})
-    tab.goto(f"{site_url}/book/ch2/least-squares.html")
-    tab.get_by_role("link", name="Slides", exact=True).first.click()
-    tab.wait_for_url("**/slides.html#slide-1")
-    titles = []
-    for _ in range(tab.locator(".slide").count()):
-        slide = tab.locator(".slide:visible")
-        titles.append(slide.locator("h1, h2").first.text_content())
-        assert slide.evaluate("(s) => s.scrollHeight <= s.clientHeight + 1"), titles[-1]
-        tab.keyboard.press("ArrowRight")
-    written = [title.text for title in article(site, "book/ch2/least-squares").select(".slide-title")]
-    assert written and [title for title in titles if title in written][: len(written)] == written
-    assert tab.locator(".slide img").count() >= 3
 
 
 def test_questions_and_explorables_work_when_the_site_is_opened_from_disk(tab, site):

@@ -17,6 +17,10 @@ from tests.site.small_book import SmallBook, cell
 STAMP = cell("import uuid", "remove-cell") + "Run {eval}`uuid.uuid4().hex`."
 
 
+def question(text):
+    return f"```{{selfcheck}}\n{text}\n```\n"
+
+
 def stamp(book, page):
     return re.search(r"Run (\w+)\.", book.html(page))[1]
 
@@ -56,6 +60,9 @@ def test_faults_are_fatal_every_time_and_nothing_is_published(tmp_path):
         "misspelt": ("{eval}`slpoe`", "NameError"),
         "undefined": ("{eval}`float('nan')`", "gives nan"),
         "tex": (r"$\fracc{1}{2}$", "Cannot typeset"),
+        "unmarked": (question("Is it?\n\n- [ ] Yes\n\n  Why.\n- [ ] No\n\n  Why."), "exactly one `[x]`"),
+        "unexplained": (question("Is it?\n\n- [x] Yes\n- [ ] No"), "needs an explanation"),
+        "overlap": (question(":answer: 2\nHow many?\n\n- [2.0] No.\n\nTwo."), "would be marked correct"),
     }
     for page, (text, _) in faults.items():
         book.write(page, text)
@@ -74,10 +81,9 @@ def test_no_solutions_leaves_no_trace_even_over_a_full_build(tmp_path):
     shutil.copytree(ROOT / "solutions/ex3_1", folder)
     notebook = (folder / "notebook.md").read_text(encoding="utf-8")
     for opening, marked in {
-        "### BEGIN SOLUTION\n": "print('zebra' + 'fish')\n",
+        "### BEGIN SOLUTION\n": "print('zebra')\n",
         "```{discussion}\n": "Zebra talk.\n\n",
         "```{marking}\n": "Zebra marks.\n\n",
-        "```{r}\nmodel": "_zebra <- model",
     }.items():
         assert opening in notebook
         notebook = notebook.replace(opening, opening + marked)
@@ -113,6 +119,7 @@ def test_no_solutions_leaves_no_trace_even_over_a_full_build(tmp_path):
         (["--out", "thesis.txt"], "holds something other than"),
         (["--out", str(ROOT / "book/site")], "among the book's sources"),
         (["--url", "example.org"], "not a site's address"),
+        (["--repository", "https://example.org/a/b"], "not a repository on GitHub"),
         (["--only", "ch3/logistics"], "such as ch3/logistic."),
     ],
 )

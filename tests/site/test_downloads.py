@@ -35,6 +35,13 @@ def test_download_is_valid_and_free_of_myst(site, page):
     assert not re.findall(r"\{[\w:-]+\}`|```\{|^:::|\]\(<?(?!<?https?:|<?mailto:)", prose, re.MULTILINE)
 
 
+def test_download_starts_with_its_title_and_holds_nothing_that_only_the_site_needs(site):
+    cells = nbformat.read(download(site, "book/ch2/least-squares"), 4).cells
+    assert cells[0].source.startswith("# ")
+    assert "zipfile" in cells[1].source and cells[1].source.count("\n") < 5
+    assert not [cell.source for cell in cells if "<svg" in cell.source or "json.dumps" in cell.source]
+
+
 def test_download_has_the_pages_numbers_questions_and_links(site):
     page = "book/ch3/logistic"
     cells = nbformat.read(download(site, page), 4).cells

@@ -52,7 +52,7 @@ def test_every_self_check_reaches_its_page(site):
 @pytest.mark.parametrize("page", EXERCISES)
 def test_an_exercise_is_linked_and_keeps_its_solution_folded(site, page):
     name = page.rpartition("/")[2]
-    for index in ("book/exercises/index", f"book/ch{name[2]}/index"):
+    for index in ("book/exercises/index", f"book/ch{name[2:].partition('_')[0]}/index"):
         assert article(site, index).select(f'a[href$="{name}.html"]')
     content = article(site, page)
     solutions = [fold for fold in content.select("details.fold") if fold.summary.text == "Solution"]
@@ -64,8 +64,31 @@ def test_an_exercise_is_linked_and_keeps_its_solution_folded(site, page):
 
 
 def test_chapters_are_numbered_straight_through(site):
-    for number in range(1, 10):
+    for number in range(1, 13):
         assert article(site, f"book/ch{number}/index").h1.text.startswith(f"{number}. ")
+
+
+def test_exercises_are_listed_in_the_order_of_their_numbers(site):
+    titles = [link.text for link in article(site, "book/exercises/index").select(".toctree-wrapper a")]
+    numbers = [tuple(map(int, re.findall(r"\d+", title)[:2])) for title in titles]
+    assert len(numbers) == len(EXERCISES) and numbers == sorted(numbers)
+
+
+def test_every_glossary_entry_links_to_its_lesson(site):
+    entries = article(site, "book/reference/glossary").select(".glossary > dt")
+    links = {
+        entry.contents[0]: entry.find_next_sibling("dd").select_one(".glossary-lesson a") for entry in entries
+    }
+    assert [term for term, link in links.items() if link is None] == []
+    assert links["Leverage"]["href"].startswith("../ch3/assumptions.html#")
+
+
+def test_a_question_that_asks_for_a_percentage_or_a_proportion_says_so_to_the_checker(site):
+    for page in WRITTEN:
+        for field in article(site, page).select("[data-units]"):
+            asked = " ".join(field.find_parent("form").select_one(".selfcheck-question").text.split())
+            if re.search(r"as a (percentage|proportion)|in per cent|between 0 and 1", asked):
+                assert field["data-units"], (page, asked)
 
 
 def test_the_site_holds_no_path_of_the_machine_that_built_it(site):

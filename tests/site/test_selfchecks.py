@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 
-from autograder.errors import UserError
 from tests.site.small_book import SmallBook
 
 QUESTIONS = """
@@ -147,13 +146,30 @@ def test_a_choice_explains_itself_without_scripts(browser, address):
         expect(tab.locator(".selfcheck-why:visible")).to_have_text("It is three times three.")
 
 
-def test_a_malformed_question_stops_the_build(tmp_path):
-    book = SmallBook(tmp_path)
-    book.write("unmarked", QUESTIONS.replace("[x]", "[ ]"))
-    book.write("unexplained", QUESTIONS.replace("  Two minus signs cancel.\n", ""))
-    book.write("overlap", QUESTIONS.replace("[0.75]", "[0.252]"))
-    with pytest.raises(UserError) as error:
-        book.build()
-    assert "exactly one `[x]`" in error.value.cause
-    assert "needs an explanation" in error.value.cause
-    assert "would be marked correct" in error.value.cause
+def test_answers_are_kept_counted_gathered_and_cleared(tab, address):
+    tab.goto(address)
+    tab.get_by_label("Nine").check()
+    tab.keyboard.press("Enter")
+    tab.get_by_label("Your answer").first.fill("7")
+    tab.keyboard.press("Enter")
+    tab.reload()
+    expect(tab.get_by_label("Nine")).to_be_checked()
+    expect(tab.get_by_label("Your answer").first).to_have_value("7")
+    expect(tab.locator("[data-result=right]")).to_have_count(1)
+    expect(tab.locator("nav a.current .progress-badge")).to_contain_text("1/5")
+
+    tab.goto(address.replace("book/ch1/quiz", "progress"))
+    counts, gathered = tab.locator("#progress-counts td"), tab.locator("#review-questions .selfcheck")
+    expect(counts).to_have_text(["1", "1", "3"])
+    expect(gathered).to_contain_text(["half of 2501"])
+    gathered.get_by_label("Your answer").fill("1250.5")
+    tab.keyboard.press("Enter")
+    expect(counts).to_have_text(["2", "0", "3"])
+    tab.locator("#review-choice").select_option(index=1)
+    expect(gathered).to_have_count(3)
+
+    tab.once("dialog", lambda dialog: dialog.accept())
+    tab.get_by_role("button", name="Clear my answers").click()
+    expect(counts).to_have_text(["0", "0", "5"])
+    tab.goto(address)
+    expect(tab.locator(".progress-badge, [data-result]")).to_have_count(0)

@@ -1,22 +1,29 @@
 """Writes a page for each exercise before the build, and lists pages and exercises where a chapter starts."""
 
-import re
+import functools
+import posixpath
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx import addnodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.errors import ConfigError
 from sphinx.util.docutils import SphinxDirective
+from sphinx.util.typing import OptionSpec
 
+from autograder.content import PACKAGE
 from autograder.errors import UserError
-from autograder.exercise.loading import exercises_in, load_exercise
+from autograder.exercise.loading import load_exercise
+from autograder.site.edition import Offered, book_exercises
 from autograder.site.exercise_page import exercise_files
 from autograder.site.files import files_under, mirror, read_tree
 
 from . import freshness
 from .elements import element
+from .outline import is_lesson
 
 FOLDER = "book/exercises"
 
@@ -27,20 +34,53 @@ class Fold(SphinxDirective):
     required_arguments = 1
     final_argument_whitespace = True
     has_content = True
+    option_spec: ClassVar[OptionSpec] = {"class": directives.unchanged_required}
 
     def run(self) -> list[nodes.Node]:
         summary = element("summary", "", self.arguments[0])
-        return [element("details", "fold", summary, *self.parse_content_to_nodes())]
+        return [
+            element(
+                "details", f"fold {self.options.get('class', '')}", summary, *self.parse_content_to_nodes()
+            )
+        ]
+
+
+@functools.cache
+def _offered(app: Sphinx) -> dict[str, Offered]:
+    listed = app.config.book_exercises
+    return (
+        book_exercises(Path(app.srcdir))
+        if listed is None
+        else {name: Offered(**it) for name, it in listed.items()}
+    )
 
 
 def _write_pages(app: Sphinx, config: Config) -> None:
+    """Working out an exercise's verdicts takes a second, so its files are kept until their inputs change."""
+    shared = [
+        config.html_baseurl,
+        freshness.digest(PACKAGE, "**/*.py"),
+        freshness.digest(PACKAGE, "**/*.R"),
+        freshness.digest(Path(app.srcdir), "book/data/*.csv"),
+        freshness.toolchain(),
+    ]
     files: dict[str, bytes] = {}
-    for name, source in exercises_in(app.srcdir / config.book_exercise_folder).items():
-        if config.book_exercises is None or name in config.book_exercises:
+    for name, offered in _offered(app).items():
+        kept, stamp = (
+            Path(app.doctreedir, "exercises", name),
+            Path(app.doctreedir, "exercises", f"{name}.inputs"),
+        )
+        inputs = repr([offered, freshness.digest(Path(offered.folder), "*"), *shared])
+        if not stamp.is_file() or stamp.read_text(encoding="utf-8") != inputs:
             try:
-                files |= exercise_files(load_exercise(source), config.book_solutions, config.html_baseurl)
+                made = exercise_files(
+                    load_exercise(Path(offered.folder)), offered.solutions, config.html_baseurl
+                )
             except UserError as error:
                 raise ConfigError(str(error)) from None
+            mirror(made, kept, replacing=files_under(kept))
+            stamp.write_text(inputs, encoding="utf-8")
+        files |= read_tree(kept)
     folder = Path(app.srcdir, FOLDER)
     mirror(files, folder, replacing=[path for path in files_under(folder) if path.name != "index.md"])
 
@@ -64,22 +104,31 @@ def _offer_practice_notebook(
 
 
 def _add_chapter_contents(app: Sphinx, page: str, source: list[str]) -> None:
-    chapter = re.fullmatch(r"book/ch(\d+)/index", page)
-    if not chapter:
+    folder, name = posixpath.split(page)
+    if name != "index" or not is_lesson(page):
         return
-    source[0] += "\n\n## Contents\n\n```{tableofcontents}\n```\n"
-    pattern = f"{FOLDER}/ex{chapter[1]}_*.md"
-    freshness.depend_on(app.env, pattern)
-    if links := [f"- {{doc}}`../exercises/{path.stem}`" for path in sorted(app.srcdir.glob(pattern))]:
-        source[0] += "\n".join(["\n## Exercises\n", "```{container} link-list", *links, "```\n"])
+    if any(other != page and posixpath.dirname(other) == folder for other in app.env.found_docs):
+        source[0] += "\n\n## Contents\n\n```{tableofcontents}\n```\n"
+    freshness.depend_on(app.env, f"{FOLDER}/*.md")
+    names = [name for name, offered in _offered(app).items() if f"book/{offered.chapter}" == folder]
+    if links := [f"- {{doc}}`../exercises/{name}`" for name in names]:
+        source[0] += "\n".join(["\n\n## Exercises\n", "```{container} link-list", *links, "```\n"])
+
+
+def _list_in_order(app: Sphinx, doctree: nodes.document) -> None:
+    """The contents find the exercises by a pattern, which would put 10.1 before 2.1."""
+    if app.env.docname == f"{FOLDER}/index":
+        order = [f"{FOLDER}/{name}" for name in _offered(app)]
+        for listing in doctree.findall(addnodes.toctree):
+            listing["includefiles"] = [page for page in order if page in listing["includefiles"]]
+            listing["entries"] = [(None, page) for page in listing["includefiles"]]
 
 
 def setup(app: Sphinx) -> None:
-    app.add_config_value("book_solutions", True, "html")
-    app.add_config_value("book_exercise_folder", "solutions", "")
-    app.add_config_value("book_exercises", None, "", types=[list])
+    app.add_config_value("book_exercises", None, "", types=[dict])
     app.add_directive("fold", Fold)
     app.connect("config-inited", _write_pages)
     app.connect("source-read", _add_chapter_contents)
+    app.connect("doctree-read", _list_in_order, priority=400)
     app.connect("html-page-context", _offer_practice_notebook)
     app.connect("build-finished", _copy_downloads)

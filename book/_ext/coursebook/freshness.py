@@ -11,30 +11,30 @@ from sphinx.environment import BuildEnvironment
 LIBRARIES = ("numpy", "pandas", "scipy", "statsmodels", "matplotlib")
 
 
-def _digest(root: Path, pattern: str) -> str:
-    digest = hashlib.sha256()
+def digest(root: Path, pattern: str) -> str:
+    content = hashlib.sha256()
     for path in sorted(filter(Path.is_file, root.glob(pattern))):
-        digest.update(path.name.encode() + path.read_bytes())
-    return digest.hexdigest()
+        content.update(path.name.encode() + path.read_bytes())
+    return content.hexdigest()
 
 
 def toolchain() -> int:
     """A number that changes with this extension and with the libraries that compute the pages."""
-    parts = [_digest(Path(__file__).parent, "*.py"), *map(version, LIBRARIES)]
+    parts = [digest(Path(__file__).parent, "*.py"), *map(version, LIBRARIES)]
     return int(hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12], 16)
 
 
 def depend_on(env: BuildEnvironment, pattern: str) -> None:
     """Note that the page being read is made from the files that match `pattern`, now or later."""
-    env.metadata[env.docname].setdefault("inputs", {})[pattern] = _digest(Path(env.srcdir), pattern)
+    env.metadata[env.docname].setdefault("inputs", {})[pattern] = digest(Path(env.srcdir), pattern)
 
 
 def _pages_with_changed_inputs(app: Sphinx, env: BuildEnvironment, *_: set[str]) -> list[str]:
-    current = functools.cache(functools.partial(_digest, Path(app.srcdir)))
+    current = functools.cache(functools.partial(digest, Path(app.srcdir)))
     return [
         name
         for name in env.found_docs & env.metadata.keys()
-        if any(current(pattern) != digest for pattern, digest in env.metadata[name].get("inputs", {}).items())
+        if any(current(pattern) != noted for pattern, noted in env.metadata[name].get("inputs", {}).items())
     ]
 
 
@@ -45,7 +45,7 @@ def _all_pages_if_outline_changed(app: Sphinx, env: BuildEnvironment) -> list[st
         {name: title.astext() for name, title in env.titles.items()},
         [dict(targets[kind]) for kind in ("labels", "anonlabels", "objects")],
         {key.key for citation in env.domaindata["cite"]["citation_refs"] for key in citation.targets},
-        _digest(Path(app.srcdir), "book/reference/bib/*.bib"),
+        digest(Path(app.srcdir), "book/reference/bib/*.bib"),
     )
     if outline == getattr(env, "book_outline", None):
         return [

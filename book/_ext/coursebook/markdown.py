@@ -34,7 +34,7 @@ class Markdown:
                 return ""
             case Html() if "hidden" in node["html"] or node["tag"] == "figcaption":
                 return ""
-            case Html() if "language-tabs" in node["classes"]:
+            case Html() if "code-tabs" in node["classes"]:
                 return ""
             case Html() if "selfcheck" in node["classes"]:
                 return self._selfcheck(node)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 INCHES = 4.6
 DOTS_PER_INCH = 170
+STACKED = "stacked"
 IMAGE = re.compile(r'<img [^>]*src="([./]*_images/)(\w+)\.png"[^>]*>')
 
 
@@ -27,15 +28,27 @@ def narrow_version(figure: "Figure") -> bytes | None:
     """A PNG of the figure at a phone's width. This changes the figure."""
     if figure.get_figwidth() < INCHES + 0.5:
         return None
-    before = _collisions(figure)
+    before, was_wide = _collisions(figure), _has_columns(figure)
     if not _rearrange(figure):
         return None
     png = io.BytesIO()
     with warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
-        figure.savefig(png, format="png", dpi=DOTS_PER_INCH, bbox_inches="tight")
+        figure.savefig(
+            png,
+            format="png",
+            dpi=DOTS_PER_INCH,
+            bbox_inches="tight",
+            metadata={"Comment": STACKED if was_wide else ""},
+        )
         figure.set_layout_engine("none")
     return None if complaints or _collisions(figure) > before else png.getvalue()
+
+
+def _has_columns(figure: "Figure") -> bool:
+    return any(
+        place and not place.is_first_col() for place in (axes.get_subplotspec() for axes in figure.axes)
+    )
 
 
 def _rearrange(figure: "Figure") -> bool:
@@ -93,8 +106,11 @@ def _offer_to_phones(app: Sphinx, _page: str, _template: str, context: dict[str,
         shutil.copyfile(narrow, Path(app.outdir, "_images", f"{name}-narrow.png"))
         with Image.open(narrow) as opened:
             width, height = (round(100 * side / DOTS_PER_INCH) for side in opened.size)
+            kind = opened.info.get("Comment", "")
         where = f'media="screen and (max-width: 520px)" srcset="{folder}{name}-narrow.png"'
-        return f'<picture><source {where} width="{width}" height="{height}">{image[0]}</picture>'
+        return (
+            f'<picture class="{kind}"><source {where} width="{width}" height="{height}">{image[0]}</picture>'
+        )
 
     if "body" in context:
         context["body"] = IMAGE.sub(picture, context["body"])

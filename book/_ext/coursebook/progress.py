@@ -8,9 +8,12 @@ from .outline import chapters, numbered_title
 
 
 def _note_questions(_app: Sphinx, _page: str, body: Tag, extract: Extract) -> None:
-    extract["questions"] = {
-        form.select(".selfcheck-question")[0]["id"]: str(form) for form in body.select(".selfcheck")
-    }
+    extract["questions"] = {}
+    for form in body.select(".selfcheck"):
+        question = form.select(".selfcheck-question")[0]
+        # An exercise's answer needs its task and data, so the progress page only points to it.
+        pointer = f'<div class="selfcheck"><p class="selfcheck-title"></p>{question}</div>'
+        extract["questions"][question["id"]] = pointer if form.has_attr("data-verdicts") else str(form)
 
 
 def _write_lists(app: Sphinx, pages: dict[str, Extract]) -> None:

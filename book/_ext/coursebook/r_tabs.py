@@ -19,8 +19,10 @@ class RCode(SphinxDirective):
 
 
 def _shown_python(block: nodes.Element) -> nodes.Element | None:
-    """The code of the cell just above, if the reader can see it."""
+    """The Python code just above, if the reader can see it."""
     above = block.previous_sibling()
+    if isinstance(above, nodes.literal_block) and above.get("language") == "python":
+        return above
     if not isinstance(above, nodes.Element) or above.get("nb_element") != "cell_code":
         return None
     return next(iter(with_class(above, "cell_input")), None)
@@ -33,7 +35,7 @@ def _tabs(python: nodes.Element, r: nodes.Element) -> nodes.Element:
     return element(
         "div",
         "languages",
-        element("div", "language-tabs no-search", *buttons),
+        element("div", "code-tabs no-search", *buttons),
         element("div", "only-python", python),
         element("div", "only-r", r),
     )

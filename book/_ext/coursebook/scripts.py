@@ -11,7 +11,7 @@ from sphinx.application import Sphinx
 
 IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
 EXPORT = re.compile(r"^export (?=(?:const|function|class) (\w+))", re.MULTILINE)
-ENTRIES = ("js/page", "js/review", "js/search", "js/slides")
+ENTRIES = ("js/page", "js/printable", "js/review", "js/search", "js/slides")
 
 
 def bundle(entry: Path) -> str:

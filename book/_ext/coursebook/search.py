@@ -37,6 +37,7 @@ def _text(tag: Tag, formulas: list[str], code: set[str]) -> Iterator[str]:
         elif child.name == "math":
             if child.get("display") != "block":
                 formulas.append(str(child))
+                code.add(child.get_text() if len(child.get_text()) <= 3 else "")  # Such as R2.
                 yield chr(FIRST_FORMULA + len(formulas) - 1)
         elif child.name == "pre":
             code.update(re.findall(r"[A-Za-z]\w{2,}", child.get_text()))

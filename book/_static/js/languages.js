@@ -1,7 +1,7 @@
 // The choice between Python and R. It holds for every page, and is kept in this browser.
 
 const NAME = "clinreg-language";
-const buttons = document.querySelectorAll(".language-tabs button");
+const buttons = document.querySelectorAll(".code-tabs button");
 
 function choose(language) {
   document.documentElement.dataset.language = language;

@@ -23,7 +23,7 @@ function question(id, page) {
   const form = built(window.bookQuestions[id]).firstElementChild;
   const title = form.querySelector(".selfcheck-title");
   title.replaceChildren(make("a", { href: `${page.address}#${id}` }, `From: ${page.title}`));
-  startSelfCheck(form, { startsBlank: true });
+  if (form.matches("form")) startSelfCheck(form, { startsBlank: true });
   return form;
 }
 

@@ -12,7 +12,7 @@ export const stem = (word) =>
     .replace(/([iy])z(?=e|ation|ing)/, "$1s")
     .replace(/(?<=..[^su])s$/, "");
 
-const words = (text) => text.match(WORD) ?? [];
+const words = (text) => text.replace(/\bR[- ]squared?\b/gi, "R2").match(WORD) ?? [];
 const slipsAllowed = (word) => (word.length < 4 ? 0 : word.length < 5 ? 1 : 2);
 
 function indexOf(documents, fields, processTerm) {

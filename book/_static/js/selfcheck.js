@@ -1,6 +1,7 @@
-// Marks the self-check questions. A mark is a result ("right", "wrong" or "unread"), a message and a reason.
+// Marks the questions of a page. A mark is a result ("right", "wrong" or "unread"), a message and a reason.
 
 import { saveAnswer, savedAnswers } from "./store.js";
+import { markTypedAnswer } from "./typed-answer.js";
 import { readNumber, unitKey } from "./typed-number.js";
 
 /** The typed values in the question's own unit, or else a request that says how to give the answer. */
@@ -55,9 +56,10 @@ function report(form, result = "", message = "", why = null) {
 export function startSelfCheck(form, { remembers = true, startsBlank = !remembers } = {}) {
   const id = form.querySelector(".selfcheck-question").id;
   const field = form.querySelector("[data-units]");
-  const radios = [...form.querySelectorAll("[type=radio]")];
+  const inputs = [...form.querySelectorAll("input")];
+  const held = (input) => (input.type === "radio" ? "checked" : "value");
   const mark = () => {
-    const outcome = field ? markNumber(form, field) : markChoice(form);
+    const outcome = form.dataset.verdicts ? markTypedAnswer(form) : field ? markNumber(form, field) : markChoice(form);
     report(form, ...outcome);
     return outcome[0];
   };
@@ -65,12 +67,11 @@ export function startSelfCheck(form, { remembers = true, startsBlank = !remember
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const result = mark();
-    const given = field ? field.value : radios.findIndex((radio) => radio.checked);
+    const given = inputs.map((input) => input[held(input)]);
     if (remembers && result !== "unread") saveAnswer(id, given, result);
   });
   const saved = !startsBlank && savedAnswers()[id];
   if (!saved) return;
-  if (field) field.value = saved.given;
-  else radios[saved.given].checked = true;
+  inputs.forEach((input, index) => (input[held(input)] = saved.given[index] ?? ""));
   mark();
 }
