@@ -13,6 +13,7 @@ from autograder.errors import UserError
 from autograder.exercise.rubric import alternatives
 from autograder.feedback.work import Cell, Work, read_cells, read_work
 from autograder.gradebook.results import StudentResult
+from autograder.judge.shown import numbers_shown
 from autograder.notebooks.layout import WRITTEN_STUB
 from autograder.pages import markup
 
@@ -161,7 +162,7 @@ def _right_values(room: Classroom, work: StudentResult, checks: Sequence[str]) -
     for name, scale in dict.fromkeys(wanted):
         verdict = work.marks[name].verdict if name in work.marks else None
         if verdict and room.questions[name].kind != "choice":
-            ends = [f"{float(end) * scale:.4g}" for end in verdict.expected.strip("()").split(", ")]
+            ends = [f"{end * scale:.4g}" for end in numbers_shown(verdict.expected)]
             values.append({"label": _scaled(room.questions[name].label, scale), "value": " to ".join(ends)})
     return values
 

@@ -1,6 +1,5 @@
 """The values that one student's written answer might quote: right ones, their own, and known mistakes."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
@@ -11,13 +10,11 @@ from autograder.exercise.rubric import alternatives
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import StudentResult
 from autograder.grading.setup import load_assignment
-from autograder.judge.forms import show
+from autograder.judge.shown import numbers_shown
 
 if TYPE_CHECKING:
     from autograder.exercise.question import Question as KeyQuestion
     from autograder.notebooks.assignment import Assignment
-
-_STORED_NUMBER = re.compile(r"-?\d+\.?\d*(?:e[-+]?\d+)?")
 
 
 class KeyValues:
@@ -64,11 +61,11 @@ def _values(
         yield from ends(right.value)
     verdict = work.marks[name].verdict if name in work.marks else None
     if verdict and verdict.status in ("right", "partial", "wrong"):
-        own = sorted(map(float, _STORED_NUMBER.findall(verdict.given)))[:2]
+        own = numbers_shown(verdict.given)
         if verdict.status != "right":
             slip = f" ({verdict.mistake})" if verdict.mistake else ""
             yield from ends(own, f"their own answer, which lost marks{slip}")
-        elif verdict.given != show(question.right[0].value):
+        else:
             yield from ends(own, whose=", following their earlier slip" if verdict.follows else "")
     for wrong in question.mistakes if with_mistakes else ():
         yield from ends(wrong.value, f"may be the mistake “{wrong.name}”")

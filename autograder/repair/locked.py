@@ -34,7 +34,7 @@ def other_release(placed: list[Placed]) -> list[str]:
     """A doubt, if the set-up cell gave the student other data than the released one will."""
     for item in placed:
         if item.slot and item.slot.id == SETUP_CELL and item.cell.source != item.slot.source:
-            theirs, ours = _salt(item.cell.source), _salt(item.slot.source)
+            theirs, ours = salt_in(item.cell.source), salt_in(item.slot.source)
             if theirs and ours and theirs != ours:
                 return [
                     "The notebook was released from another course folder, or for another exercise, so the "
@@ -43,7 +43,7 @@ def other_release(placed: list[Placed]) -> list[str]:
     return []
 
 
-def _salt(setup: str) -> bytes:
+def salt_in(setup: str) -> bytes:
     if not (packed := _PACKED.search(setup)):
         return b""
     try:

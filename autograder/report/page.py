@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from autograder.copying.evidence import Evidence, find_evidence
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.gradebook.missed import ItemResults, item_results
@@ -21,7 +22,9 @@ OUTCOMES = {
 }
 
 
-def report_page(results: Results, has_roster: bool, items: ItemResults | None = None) -> str:
+def report_page(
+    results: Results, has_roster: bool, items: ItemResults | None = None, copied: Evidence | None = None
+) -> str:
     students = results.students
     return load_template("autograder.report", "report.html").render(
         results=results,
@@ -37,6 +40,7 @@ def report_page(results: Results, has_roster: bool, items: ItemResults | None = 
         mistakes=common_mistakes(results),
         clusters=unexplained_clusters(results),
         missed=missed_items(results, items or {}),
+        copied=copied or Evidence(),
         outcomes=OUTCOMES,
     )
 
@@ -45,5 +49,7 @@ def write_report(course: Course, results: Results) -> Path:
     path = course.root / "reports" / f"{results.exercise_id}.html"
     with course.locked():
         items = item_results(course, results.exercise_id)
-        write_whole(path, report_page(results, course.roster is not None, items))
+        write_whole(
+            path, report_page(results, course.roster is not None, items, find_evidence(course, results))
+        )
     return path

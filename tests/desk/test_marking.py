@@ -1,11 +1,13 @@
 import json
 
 import pytest
+from bs4 import BeautifulSoup
 from pydantic import ValidationError
 
 from autograder.desk.anonymity import HIDDEN, hider
 from autograder.errors import UserError
 from autograder.gradebook.results import StudentResult
+from autograder.record.writing import hidden_element
 from tests.desk.marker import PLOT, WRITTEN, clinreg, reweight
 from tests.grading.helper import EXERCISE, edit, enter_marks, nbgrader_scores, regrade, results
 
@@ -187,3 +189,25 @@ def test_held_work_shows_its_reason_and_every_copy_and_can_be_decided(ana, cours
     if ana.reload().ask("held")["held"]:
         ana.ask("accept", code=held["code"])
     assert ana.reload().row("s4006")["text"] == "No id."
+
+
+def test_the_report_shows_copied_words_and_another_years_file(course, resubmit):
+    odd = " ".join(f"My <b>aunt</b> keeps {word} kettles on her stove." for word in ("old", "blue", "tin"))
+    odd += " Each whistles like a tired heart, louder as the years go by, until somebody turns down the gas."
+    resubmit("s4001", odd)
+    resubmit("s4005", odd.replace("louder", "more"))
+    path = course.submitted_notebook(EXERCISE, "s4002")
+    cell = {
+        "outputs": [{"text/html": hidden_element({"exercise": EXERCISE, "release": "other", "made": 9e9})}]
+    }
+    path.write_text(json.dumps({"cells": [cell]}), encoding="utf-8")
+
+    clinreg("report", EXERCISE)
+    page = BeautifulSoup((course.root / "reports" / f"{EXERCISE}.html").read_bytes(), "html.parser")
+    (pair,) = page.select("details:has(.sides)")
+    assert pair.summary.text == "s4001 and s4005 share unusual passages"
+    assert "<b>aunt</b>" in pair.mark.text and "louder" not in "".join(
+        mark.text for mark in pair.select("mark")
+    )
+    (sign,) = [each for each in page.select("dd") if "another course" in each.text]
+    assert sign.find_previous("dt").text == "s4002"

@@ -1,0 +1,93 @@
+"""Finds the pairs of students whose shared passages are too unusual to be chance.
+
+The weight of a passage is a log likelihood ratio: that one text follows the other, against that it follows the
+habits of the class. Agreeing on an unusual word adds much, agreeing on a usual one adds nothing, and going on
+differently from the same words takes weight away.
+"""
+
+import math
+import statistics
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from autograder.copying.surprise import FEW, RUN, ClassWording
+
+KEPT = 0.85  # The share of words that a copier leaves as they are.
+UNRELATED = -0.1  # For each word of a stretch that the other text does not have.
+MARGIN = 15.5  # Above what chance usually gives. It was set on the invented classes of the tests.
+NEIGHBOURS = 4
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Shared:
+    """`spans` has, for each of the two students, the first and the last word of each shared run."""
+
+    students: tuple[int, int]
+    weight: float
+    spans: tuple[list[Span], list[Span]]
+
+
+def shared_passages(texts: Sequence[Sequence[str]], given: Sequence[str] = ()) -> list[Shared]:
+    """The strongest evidence first. `given` are the words that every student could read, which count for nothing."""
+    if sum(map(bool, texts)) < 2:
+        return []
+    wording = ClassWording(texts, given)
+    weights = {pair: _best_passage(wording, *pair)[0] for pair in _likely_pairs(wording)}
+    # A small class shows less of its habits, so more of what is usual looks unusual.
+    enough = _usual_weight(weights) + MARGIN * max(1, 200 / len(texts)) ** (1 / 3)
+    found = []
+    for one, other in (pair for pair, weight in weights.items() if weight >= enough):
+        (weight, spans), (its_weight, its_spans) = (
+            _best_passage(wording, one, other),
+            _best_passage(wording, other, one),
+        )
+        if its_weight >= enough and spans and its_spans:
+            found.append(Shared((one, other), min(weight, its_weight), (spans, its_spans)))
+    return sorted(found, key=lambda shared: -shared.weight)
+
+
+def _usual_weight(weights: Mapping[tuple[int, int], float]) -> float:
+    """What chance gives in this class: the likeness of a typical student to their second nearest classmate."""
+    by_student = defaultdict(list)
+    for pair, weight in weights.items():
+        for student in pair:
+            by_student[student].append(weight)
+    seconds = [sorted(each)[-2] for each in by_student.values() if each[1:]]
+    return statistics.median(seconds) if seconds else 0.0
+
+
+def _likely_pairs(wording: ClassWording) -> list[tuple[int, int]]:
+    """Each student with the few who are most like them, as a whole and in what hardly anyone else wrote."""
+    pairs = set()
+    for most_writers in (max(FEW, wording.students // 3), FEW):
+        used = (wording.surprise > 0) & (wording.writers > 1) & (wording.writers <= most_writers)
+        entries = np.sqrt(wording.surprise[used]), (wording.author[used], wording.run[used])
+        runs = sparse.csr_array(entries, shape=(wording.students, len(wording.run)))
+        likeness = (runs @ runs.T).toarray()
+        np.fill_diagonal(likeness, 0)
+        for student, row in enumerate(likeness):
+            nearest = np.argsort(-row)[:NEIGHBOURS]
+            pairs |= {
+                (min(student, other), max(student, other)) for other in nearest[row[nearest] > 0].tolist()
+            }
+    return sorted(pairs)
+
+
+def _best_passage(wording: ClassWording, student: int, source: int) -> tuple[float, list[Span]]:
+    """The stretch of the student's text that is most likely to follow the source, and its unusual shared runs."""
+    own, theirs = wording.of(student), wording.of(source)
+    agrees = np.isin(wording.run[own], wording.run[theirs])
+    parts = np.where(np.isin(wording.context[own], wording.context[theirs]), math.log(1 - KEPT), UNRELATED)
+    weights = np.where(agrees, np.log(KEPT * np.exp(wording.surprise[own]) + 1 - KEPT), parts)
+    sums = np.concatenate([[0], np.cumsum(weights * wording.is_first_use[own])])
+    stop = int(np.argmax(sums - np.minimum.accumulate(sums)))
+    start = int(np.argmin(sums[: stop + 1]))
+    is_unusual = wording.writers[own] <= max(FEW, wording.students // 4)
+    ends = start + np.flatnonzero((agrees & is_unusual)[start:stop])
+    return float(sums[stop] - sums[start]), [(max(0, end - RUN + 1), end) for end in ends.tolist()]
