@@ -124,7 +124,7 @@ def _pack(course: "Course", exercise_id: str, folder: Path, markers: list[str], 
     room = Classroom(course, _exercise_to_open(course, exercise_id))
     for pack in write_packs(room, folder, markers, overlap):
         typer.echo(f"{pack.marker}: {counted(pack.answers, 'answer')} in {pack.path}")
-    if held := sum(work.status == "held" for work in room.results.works.values()):
+    if held := len(room.held):
         typer.echo(f"Held work is in no pack ({held}). Decide on it at the desk: clinreg mark {exercise_id}")
     typer.echo(
         'Send each marker their file. They open it in a browser, mark, and press "Save my marks".\n'

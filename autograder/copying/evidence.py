@@ -55,7 +55,9 @@ def find_evidence(course: Course, results: Results) -> Evidence:
     ]
 
     solution = Solution(blocks, scaffold)
-    shared = shared_passages([text.words for _, text in texts], [*scaffold.words, *solution.text.words])
+    shared = shared_passages(
+        [text.words for _, text in texts], [*scaffold.words, *solution.text.words, *solution.code.words]
+    )
     pairs = []
     for each in shared[:MOST_SHOWN]:
         (work, text), (other, its_text) = (texts[at] for at in each.students)
@@ -72,6 +74,7 @@ def find_evidence(course: Course, results: Results) -> Evidence:
 def _own_text(notebook: Path, exercise_id: str, scaffold: Scaffold) -> Text:
     cells = read_cells(notebook, exercise_id)
     own = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
+    own = (cell for cell in own if cell["id"] != "student-id")
     return scaffold.own_text((cell["cell_type"] == "code", "".join(cell["source"])) for cell in own)
 
 

@@ -18,7 +18,7 @@ from autograder.copying.surprise import FEW, RUN, ClassWording
 
 KEPT = 0.85  # The share of words that a copier leaves as they are.
 UNRELATED = -0.1  # For each word of a stretch that the other text does not have.
-MARGIN = 15.5  # Above what chance usually gives. It was set on the invented classes of the tests.
+MARGIN = 13.5  # Above what chance usually gives. It was set on the invented classes of the tests.
 NEIGHBOURS = 4
 
 Span = tuple[int, int]
@@ -88,6 +88,6 @@ def _best_passage(wording: ClassWording, student: int, source: int) -> tuple[flo
     sums = np.concatenate([[0], np.cumsum(weights * wording.is_first_use[own])])
     stop = int(np.argmax(sums - np.minimum.accumulate(sums)))
     start = int(np.argmin(sums[: stop + 1]))
-    is_unusual = wording.writers[own] <= max(FEW, wording.students // 4)
+    is_unusual = (wording.writers[own] <= max(4, wording.students // 4)) & ~wording.is_given[own]
     ends = start + np.flatnonzero((agrees & is_unusual)[start:stop])
     return float(sums[stop] - sums[start]), [(max(0, end - RUN + 1), end) for end in ends.tolist()]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from autograder.copying.passages import Span
 from autograder.copying.wording import Scaffold, Text
-from autograder.exercise.blocks import Block, Discussion, Written
+from autograder.exercise.blocks import Block, Code, Discussion, Written
 
 RUN = 5
 FEWEST_WORDS = 24  # The course teaches how to word a result, so one sentence may well be the solution's.
@@ -16,6 +16,8 @@ class Solution:
         prose = [block.answer for block in blocks if isinstance(block, Written)]
         prose += [block.text for block in blocks if isinstance(block, Discussion)]
         self.text = scaffold.own_text((False, _with_numbers(each)) for each in prose)
+        code = (each for block in blocks if isinstance(block, Code) for each in (block.source, block.r))
+        self.code = scaffold.own_text((True, each) for each in code)
         given = set(_runs(scaffold.words))
         self._starts = {run: at for at, run in enumerate(_runs(self.text.words)) if run not in given}
 

@@ -9,6 +9,7 @@ RUN = 4  # Texts are compared in runs of this many words.
 LONGEST_CONTEXT = 7
 MOST_SURPRISE = 3.0  # In nats, so that one odd word decides nothing.
 FEW = 8  # What fewer students wrote says nothing of what comes next, since they may have copied each other.
+DOUBT = 4  # How many other students it takes to make a rare run an even chance.
 
 Numbers = NDArray[np.int64]
 
@@ -40,10 +41,13 @@ class ClassWording:
             chance = np.where(context_writers >= FEW, writers / context_writers, chance)
             if length == RUN:
                 self.run, self.context, self.writers = runs, context, writers
+        # A rare idiom that a third student uses too is less likely to have passed between two.
+        others = np.maximum(self.writers - 2, 0)
+        chance = np.where(self.writers < FEW, np.maximum(chance, others / (others + DOUBT)), chance)
         self.is_first_use = np.zeros(len(words), bool)
         self.is_first_use[np.unique(self.run * self.students + self.author, return_index=True)[1]] = True
-        is_given = np.isin(self.run, self.run[self.of(self.students - 1)])
-        self.surprise = np.minimum(-np.log(chance), MOST_SURPRISE) * (self.is_first_use & ~is_given)
+        self.is_given = np.isin(self.run, self.run[self.of(self.students - 1)])
+        self.surprise = np.minimum(-np.log(chance), MOST_SURPRISE) * (self.is_first_use & ~self.is_given)
 
     def of(self, student: int) -> slice:
         return slice(self.starts[student], self.starts[student + 1])

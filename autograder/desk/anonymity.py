@@ -29,10 +29,13 @@ def hider(authors: Iterable[StudentResult], common_words: frozenset[str]) -> Cal
     halves: set[str] = set()
     for author in authors:
         whole |= {author.student_id, author.typed_id or "", author.work_key, author.email, author.group}
-        parts = re.findall(r"\w[\w'’-]*", author.name)
-        if parts[1:]:
-            whole |= {author.name, " ".join(parts), " ".join([*parts[1:], parts[0]])}
-        halves |= {part for part in parts if part[1:] and part.casefold() not in common_words}
+        whole |= {alias for sender in author.senders for alias in sender.aliases}
+        whole |= set(author.person.former_ids if author.person else ())
+        for name in author.person.names if author.person else [author.name]:
+            parts = re.findall(r"\w[\w'’-]*", name)
+            if parts[1:]:
+                whole |= {name, " ".join(parts), " ".join([*parts[1:], parts[0]])}
+            halves |= {part for part in parts if part[1:] and part.casefold() not in common_words}
     whole = {text for text in whole if len(text) >= (SHORTEST_NUMERIC_ID if text.isdigit() else 2)}
 
     @cache

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.desk.classroom import Classroom
-from autograder.desk.numbers import Quote, check_numbers, numbers_in
+from autograder.desk.numbers import GIVEN, Quote, check_numbers, numbers_in
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 from autograder.exercise.rubric import alternatives
@@ -113,7 +113,9 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, bo
     elif numbers_in(text):
         try:
             values, given = key.of(work, outcome.language if outcome else "python", wanted)
-            quotes = check_numbers(text, values, given | numbers_in(room.handout.prompts[name]))
+            quotes = check_numbers(
+                text, values, given | numbers_in(room.handout.prompts[name]), room.handout.numbers
+            )
         except UserError as error:
             remarks.append(f"The numbers were not checked. {error.cause}")
     marked_up = "".join(pieces)
@@ -124,7 +126,7 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, bo
         "numbers": [
             {"text": text[quote.start : quote.stop], "tone": quote.tone, "meaning": quote.meaning}
             for quote in quotes
-            if quote.meaning != "Given in the question"
+            if quote.meaning != GIVEN
         ],
         "checks": {} if remarks else {check: _check(room, check, quotes) for check in wanted},
         "values": _right_values(room, work, wanted),

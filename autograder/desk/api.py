@@ -83,6 +83,9 @@ class Desk:
     def accept(self, code: str, copy: str = "", data_id: str = "") -> None:
         held.accept(self._look_again()[0], code, copy, data_id.strip(), self._sandbox)
 
+    def identify(self, code: str, student: str) -> None:
+        held.identify(self._look_again()[0], code, student.strip())
+
     def dismiss(self, code: str) -> None:
         held.dismiss(self._look_again()[0], code)
 

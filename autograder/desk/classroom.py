@@ -45,12 +45,15 @@ class Classroom:
                 stored = sheet.ledger.works()
                 self.returned = returned_marks(sheet.ledger)
         self.outcomes = {key: work.outcome for key, work in stored.items()}
-        self.dismissed = [key for key, work in stored.items() if work.dismissed]
+        self.dismissed = {
+            key: work.upload.sender for key, work in stored.items() if work.dismissed and work.members
+        }
         self.id = self.code("")
         self.keys = {self.code(key): key for key in self.outcomes}
         self.questions = {question.name: question for question in self.results.questions}
         works = {self.code(key): work for key, work in self.results.works.items() if work.marks}
         self.works = dict(sorted(works.items()))
+        self.held = {each.work_key: each for each in self.results.students if each.status == "held"}
         self.authors: dict[str, list[StudentResult]] = defaultdict(list)
         for student in self.results.students:
             self.authors[student.work_key].append(student)

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 
 from autograder.course.folder import Course
+from autograder.desk.numbers import numbers_in
 from autograder.errors import UserError
 from autograder.repair.reading import squeezed
 
@@ -17,6 +18,7 @@ class Handout:
     points: dict[str, float]
     sources: frozenset[str]
     words: frozenset[str]
+    numbers: frozenset[str]
 
 
 def read_handout(course: Course, exercise_id: str) -> Handout:
@@ -34,4 +36,6 @@ def read_handout(course: Course, exercise_id: str) -> Handout:
         elif cell["cell_type"] == "markdown":
             prose.append("".join(cell["source"]))
     sources = frozenset(squeezed("".join(cell["source"])) for cell in cells)
-    return Handout(prompts, points, sources, frozenset(re.findall(r"\w+", " ".join(prose).casefold())))
+    text = " ".join(prose)
+    words = frozenset(re.findall(r"\w+", text.casefold()))
+    return Handout(prompts, points, sources, words, frozenset(numbers_in(text)))

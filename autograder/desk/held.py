@@ -5,7 +5,7 @@ from pathlib import Path
 from autograder.desk.answers import Json
 from autograder.desk.classroom import Classroom
 from autograder.errors import UserError
-from autograder.grading import decisions
+from autograder.grading import decisions, identities
 from autograder.pages import markup
 from autograder.repair.reading import NotANotebook, read_notebook, squeezed
 
@@ -14,11 +14,15 @@ LONGEST_SHOWN = 50_000
 
 
 def held_work(room: Classroom) -> Json:
-    held = [work for work in room.results.works.values() if work.status == "held"]
     return {
         "held": [
-            {"code": room.code(work.work_key), "reasons": work.holds, "typedId": work.typed_id}
-            for work in sorted(held, key=lambda work: work.student_id)
+            {
+                "code": room.code(key),
+                "reasons": work.holds,
+                "typedId": work.typed_id,
+                "isWhoInDoubt": bool(work.person and work.person.doubt),
+            }
+            for key, work in room.held.items()
         ],
         "dismissed": [room.code(key) for key in room.dismissed],
     }
@@ -57,6 +61,13 @@ def accept(room: Classroom, code: str, copy: str, data_id: str, sandbox: bool) -
     if copy and copy not in paths:
         raise UserError("That copy is no longer on record.", "Reload the page.")
     decisions.accept(room.course, room.exercise_id, key, paths.get(copy), data_id=data_id, sandbox=sandbox)
+
+
+def identify(room: Classroom, code: str, student: str) -> None:
+    """Says whose work it is, for the whole term."""
+    if (work := room.held.get(_key(room, code))) is None:
+        raise UserError("This work is no longer held.", "Reload the page.")
+    identities.identify(room.course, work.student_id, student)
 
 
 def dismiss(room: Classroom, code: str) -> None:

@@ -30,7 +30,7 @@ def listing(room: Classroom, only: Collection[tuple[str, str]] | None = None) ->
         "exercise": room.exercise_id,
         "title": room.results.title,
         "works": sorted(room.works if only is None else {code for code, _ in only}),
-        "held": sum(work.status == "held" for work in room.results.works.values()),
+        "held": len(room.held),
         "questions": [_question(room, room.questions[name]) | {"rows": rows[name]} for name in rows],
     }
 

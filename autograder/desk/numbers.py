@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 from typing import Literal
 
@@ -18,6 +18,7 @@ _IN_HUNDREDS = re.compile(r"%|per ?cent|\bpoints?\b|\bpp\b|\b100\b|hundred", re.
 _LIMIT = re.compile(r"(<|&lt;|≤)=?\s*$")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
 LONGEST_NUMBER = 25
+GIVEN = "Given in the exercise"
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Value:
 
     `scale` is what the rubric wants it multiplied by. `mistake` is empty for a right value.
     `margin` is how far off it may be beyond its rounding, as a bootstrap's result may.
+    `is_guess`: nothing else suggests that the student made this mistake, so a match needs more digits.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Value:
     mistake: str = ""
     margin: float = 0
     is_count: bool = False
+    is_guess: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,18 +56,22 @@ def numbers_in(text: str) -> set[str]:
     return {found["digits"] for found in _NUMBER.finditer(text)}
 
 
-def check_numbers(text: str, values: Sequence[Value], given: set[str]) -> list[Quote]:
-    """`given` are the numbers that the question itself supplies, as they are written."""
+def check_numbers(
+    text: str, values: Sequence[Value], given: Set[str], elsewhere: Set[str] = frozenset()
+) -> list[Quote]:
+    """`given` are the numbers that the question supplies, and `elsewhere` those in the rest of the exercise."""
     found = [number for number in _NUMBER.finditer(text) if len(number[0]) <= LONGEST_NUMBER]
-    return [Quote(number.start(), number.end(), *_verdict(number, values, given)) for number in found]
+    return [
+        Quote(number.start(), number.end(), *_verdict(number, values, given, elsewhere)) for number in found
+    ]
 
 
 def _verdict(
-    number: re.Match[str], values: Sequence[Value], given: set[str]
+    number: re.Match[str], values: Sequence[Value], given: Set[str], elsewhere: Set[str]
 ) -> tuple[Tone, str, tuple[Value, ...]]:
     text = number.string
     if _LEVEL.match(text, number.end()) or number["digits"].replace(",", "") in given:
-        return "plain", "Given in the question", ()
+        return "plain", GIVEN, ()
     if _LIMIT.search(text[max(0, number.start() - 8) : number.start()]):
         return "plain", "A limit, which is not checked", ()
     in_hundreds = _speaks_of_hundreds(number)
@@ -72,6 +79,8 @@ def _verdict(
     close = [(value, how) for value, how, is_close in matches if is_close]
     if right := [(value, how) for value, how in close if not value.mistake]:
         return "right", right[0][0].label + right[0][1], tuple(value for value, _ in right)
+    if number["digits"] in elsewhere or number["digits"] == "100":
+        return "plain", GIVEN, ()
     if rough := [value for value, _, _ in matches if not value.mistake]:
         return "plain", f"{rough[0].label}, perhaps, but rounded too far to tell", ()
     if close:
@@ -98,6 +107,8 @@ def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str,
             if distance <= allowed + 1e-9 * abs(true):
                 # One figure is how p-values are written. Otherwise it tells little.
                 is_close = value.is_count or abs(written) >= 9.99 * unit or distance == 0 or unit <= 0.01
+                if how.startswith(", as a percentage") and value.is_guess and abs(written) < 99.9 * unit:
+                    continue
                 best = how + (", without its minus sign" if unsigned else ""), is_close and written != 0
                 if best[1]:
                     return best

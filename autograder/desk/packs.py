@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.files import write_whole
+from autograder.course.outputs import write_output
 from autograder.desk import answers
 from autograder.desk.classroom import Classroom, open_sheet
 from autograder.desk.listing import listing
-from autograder.desk.page import PACK_SIGN, desk_page
+from autograder.desk.page import desk_page
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 
@@ -26,7 +26,7 @@ class Pack:
 def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: int) -> list[Pack]:
     """Of the answers that still need a mark. `overlap` is the percentage of students who get two markers."""
     paths = {marker: folder / f"{room.exercise_id}-{marker}.html" for marker in markers}
-    _check(markers, overlap, list(paths.values()))
+    _check(markers, overlap)
     waiting = {
         code: names
         for code, work in room.works.items()
@@ -50,7 +50,9 @@ def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: 
             "answers": {f"{name}/{code}": answers.answer(room, key, code, name) for code, name in share},
             "notebooks": {code: answers.notebook(room, code) for code in codes},
         }
-        write_whole(paths[marker], desk_page(room.results.title, {"pack": pack}))
+        write_output(
+            room.course, paths[marker], desk_page(room.results.title, {"pack": pack}).encode(), "--pack"
+        )
         packs.append(Pack(marker, paths[marker], len(share)))
     return packs
 
@@ -67,7 +69,7 @@ def shares(codes: Sequence[str], markers: Sequence[str], overlap: int) -> dict[s
     return dealt
 
 
-def _check(markers: Sequence[str], overlap: int, paths: Sequence[Path]) -> None:
+def _check(markers: Sequence[str], overlap: int) -> None:
     example = "Give short names with commas between them, as in: --markers ana,ben"
     if not markers:
         raise UserError("No marker is named.", example)
@@ -78,6 +80,3 @@ def _check(markers: Sequence[str], overlap: int, paths: Sequence[Path]) -> None:
         raise UserError("Two markers have the same name.", example)
     if overlap and len(markers) < 2:
         raise UserError("Shares can overlap only if there are at least two markers.", example)
-    for path in paths:
-        if path.exists() and PACK_SIGN.encode() not in path.read_bytes()[:500]:
-            raise UserError(f"{path} is there already, and is not a pack.", "Name another folder.")

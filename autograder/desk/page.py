@@ -7,8 +7,6 @@ from importlib.resources import files
 from autograder.desk.answers import Json
 from autograder.pages.templating import load_template
 
-PACK_SIGN = '<meta name="generator" content="clinreg desk">'
-
 
 def desk_page(title: str, start: Json) -> str:
     """`start` holds a marker's share under "pack", or else the exercises that the server offers."""

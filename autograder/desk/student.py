@@ -10,13 +10,14 @@ from autograder.gradebook.marksheet import MarkSheet
 
 def names(room: Classroom) -> dict[str, str]:
     """By code. Only this and the held work tell the browser who anybody is."""
+    people = {
+        key: [(each.student_id, each.name) for each in authors] for key, authors in room.authors.items()
+    }
+    people |= {key: [(sender.own_id, sender.name)] for key, sender in room.dismissed.items()}
     return {
-        code: "; ".join(
-            " ".join(dict.fromkeys(filter(None, [author.student_id, author.name])))
-            for author in room.authors[key]
-        )
-        or key  # Dismissed work has no author.
+        code: "; ".join(" ".join(dict.fromkeys(filter(None, person))) for person in people[key])
         for code, key in room.keys.items()
+        if people.get(key)
     }
 
 

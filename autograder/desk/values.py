@@ -1,7 +1,9 @@
 """The values that one student's written answer might quote: right ones, their own, and known mistakes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import TYPE_CHECKING
 
 from autograder.course.folder import Course
@@ -33,8 +35,9 @@ class KeyValues:
         asked, given = self._drawn(work.typed_id, language)
         wanted = [pair for check in checks for pair in alternatives(check)]
         names = {name for name, _ in wanted}
+        scales = sorted({1.0, *(scale for _, scale in wanted)})
         values: list[Value] = []
-        for name, scale in dict.fromkeys([*wanted, *((name, 1.0) for name in asked)]):
+        for name, scale in dict.fromkeys([*wanted, *product(asked, scales)]):
             if name in asked and asked[name].kind != "choice":
                 # With every question's mistakes, almost any number would match one by chance.
                 with_mistakes = name in names or not wanted
@@ -68,4 +71,6 @@ def _values(
         else:
             yield from ends(own, whose=", following their earlier slip" if verdict.follows else "")
     for wrong in question.mistakes if with_mistakes else ():
-        yield from ends(wrong.value, f"may be the mistake “{wrong.name}”")
+        yield from (
+            replace(end, is_guess=True) for end in ends(wrong.value, f"may be the mistake “{wrong.name}”")
+        )

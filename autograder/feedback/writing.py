@@ -8,6 +8,7 @@ from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.feedback.archive import archive_entry, new_archive, page_name
 from autograder.feedback.page import feedback_page
+from autograder.gradebook.missed import item_results
 from autograder.gradebook.results import Results, StudentResult
 
 
@@ -26,11 +27,12 @@ def write_feedback(
     """A page in `feedback/<exercise>/` for everyone who handed something in."""
     folder = course.root / "feedback" / results.exercise_id
     pages, not_in_zip = {}, []
+    items = item_results(course, results.exercise_id) if reveal else None
     with course.locked(), new_archive(zip_to) if zip_to else nullcontext() as archive:
         for student in results.students:
             if student.status in ("missing", "excused"):
                 continue
-            page = feedback_page(results, student, reveal)
+            page = feedback_page(results, student, reveal, items)
             pages[student.student_id] = folder / page_name(student)
             write_whole(pages[student.student_id], page.whole)
             if archive:

@@ -89,8 +89,11 @@ class Ledger:
                 UNION ALL SELECT student_id, cell_id, NULL, NULL, 0, manual_comment
                 {_SUBMITTED} JOIN comment ON comment.notebook_id = book.id
                 WHERE handed.assignment_id = ?1 AND student_id {only} AND manual_comment != ''
+                UNION ALL SELECT work, base_cell.id, NULL, NULL, 0, comment
+                FROM clinreg_hand_mark JOIN base_cell ON name = question AND notebook_id = ?4
+                WHERE exercise = ?2 AND work {only} AND comment != ''
             ) JOIN base_cell ON base_cell.id = cell_id GROUP BY student_id, name""",
-            [self._assignment, self.exercise_id, key],
+            [self._assignment, self.exercise_id, key, self._notebook],
         )
         markings: dict[str, dict[str, Marking]] = defaultdict(dict)
         for student, name, score, extra, review, comment in rows:

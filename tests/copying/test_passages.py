@@ -12,7 +12,7 @@ from autograder.gradebook.results import Mark, StudentResult
 from autograder.judge.verdict import Verdict
 from tests.copying.varied_class import varied_class
 
-PROMPT = "Say whether the age of one patient, and nothing else, is enough for a nurse to foresee what the cuff will show."
+PROMPT = "Say whether one patient's age, and nothing else, is enough for a nurse to foresee what the cuff will show."
 SCAFFOLD = Scaffold(
     [PROMPT, "model = intercept = slope = slope_ci = r_squared = mean_ci = prediction_interval = ..."]
 )
@@ -41,7 +41,7 @@ def test_disguised_copies_are_reported_and_hardly_anyone_else():
 
 @pytest.mark.parametrize(
     ("sentence", "writers", "is_reported"),
-    [(ODD, 2, True), (ODD, 4, True), (ODD, 40, False), (PROMPT, 2, False)],
+    [(ODD, 2, True), (ODD, 3, True), (ODD, 40, False), (PROMPT, 2, False)],
 )
 def test_one_sentence_is_enough_unless_it_was_given_or_many_wrote_it(sentence, writers, is_reported):
     students, _ = varied_class(200, 0, seed=3)

@@ -3,6 +3,7 @@
 In a pattern, {a|b|c} is a choice. As in a real class, the first options are much the commonest.
 """
 
+# ruff: noqa: E501, SIM905
 import random
 import re
 

@@ -63,7 +63,7 @@ def test_packs_hold_what_is_left_to_mark_and_no_name(ana, tmp_path):
         (["--pack", "out", "--markers", "../a"], "cannot be part of a file's name"),
         (["--pack", "out", "--markers", "a,A"], "the same name"),
         (["--pack", "out", "--markers", "a", "--overlap", "10"], "at least two markers"),
-        (["--pack", ".", "--markers", "notes"], "is not a pack"),
+        (["--pack", ".", "--markers", "notes"], "not a file that this course wrote"),
         (["--markers", "a"], "Packs need"),
         (["--merge"], "Merging needs"),
         (["--merge", "ex3_1-notes.html"], "holds no marks"),

@@ -44,7 +44,7 @@ export function listen(actions) {
 
 function isForTheDesk({ target, ctrlKey, metaKey, altKey }, key) {
   if (key === "Enter") {
-    return target.matches("textarea") ? ctrlKey || metaKey : !target.matches("button, summary, select, #search, #data-id");
+    return target.matches("textarea") ? ctrlKey || metaKey : !target.matches("button, summary, select, #search");
   }
   return !(ctrlKey || metaKey || altKey || target.matches("textarea, select, input:not([type=checkbox])"));
 }

@@ -45,7 +45,7 @@ export function view() {
     work ? detail(work) : h("div.empty", {}, h("h2", {}, "No work is held")));
 }
 
-function detail({ code, reasons, typedId }) {
+function detail({ code, reasons, typedId, isWhoInDoubt }) {
   const copies = fetched("copies", { code });
   const dataId = () => document.getElementById("data-id")?.value ?? "";
   const accept = copy => () => decide("accept", { code, copy: copy.counts ? "" : copy.id, data_id: dataId() });
@@ -56,6 +56,9 @@ function detail({ code, reasons, typedId }) {
       button("Dismiss", () => decide("dismiss", { code }), { disabled: isBusy })),
     problem && h("p.notice.wrong", { role: "alert" }, problem),
     reasons.map(reason => h("p.notice.partial", {}, reason)),
+    isWhoInDoubt && h("p.bar", {},
+      h("label.typed", {}, "The sender is the student with id", h("input", { id: "owner" })),
+      button("Say so", () => decide("identify", { code, student: document.getElementById("owner").value }), { disabled: isBusy })),
     copies?.length > 1 && h("p.muted.small", {}, "Only the cells that the student changed are shown. Those with a coloured edge differ between the copies."),
     h("div.copies", {}, copies?.map((copy, at) => h("article.sheet", {},
       h("div.bar", {},
