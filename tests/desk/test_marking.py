@@ -206,8 +206,7 @@ def test_the_report_shows_copied_words_and_another_years_file(course, resubmit):
     page = BeautifulSoup((course.root / "reports" / f"{EXERCISE}.html").read_bytes(), "html.parser")
     (pair,) = page.select("details:has(.sides)")
     assert pair.summary.text == "s4001 and s4005 share unusual passages"
-    assert "<b>aunt</b>" in pair.mark.text and "louder" not in "".join(
-        mark.text for mark in pair.select("mark")
-    )
+    marked = " ".join(mark.text for mark in pair.select("mark"))
+    assert "<b>aunt</b>" in marked and "louder" not in marked
     (sign,) = [each for each in page.select("dd") if "another course" in each.text]
     assert sign.find_previous("dt").text == "s4002"
