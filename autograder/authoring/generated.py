@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from autograder.answers import encode
 from autograder.authoring.sample import is_finite
 from autograder.exercise.models.change import Change
 from autograder.exercise.paper import Paper
@@ -60,7 +61,7 @@ def _one_slip(paper: Paper, change: Change, recorded: bool) -> Iterator[tuple[st
         ]
         for name, value in values.items()
     }
-    answers |= {name: [list(values[name])] for name in paper if paper[name].kind == "row"}
+    answers |= {name: [encode(values[name])] for name in paper if paper[name].kind == "row"}
     verdicts = judge_work(paper, answers, [model.described() for model in changed.models if recorded])
     lost = [name for name, verdict in verdicts.items() if verdict.credit < 1]
     yield "costs marks", bool(lost)
@@ -100,6 +101,6 @@ def _differ(one: Any, other: Any, share: float = NOTICEABLE) -> bool:
 def _would_give(paper: Paper, mistake: str, name: str, value: Value) -> bool:
     """Two slips can give the very same answer, and either name is then right."""
     changed = (paper.under(change) for change in paper.slips if change.name == mistake)
-    values = [known.value for known in paper[name].mistakes if known.name == mistake]
+    values: list[Value | None] = [known.value for known in paper[name].mistakes if known.name == mistake]
     values += [_value(other, name) for other in changed if other]
     return not values or any(not _differ(value, other, 1e-6) for other in values)

@@ -21,7 +21,7 @@ def follow_through(
 ) -> dict[str, Verdict]:
     """The verdicts that change when the well-formed answers `given` are seen together, and not `alone`."""
     values = {name: rule.read(paper[name], answer) for name, answer in given.items()}
-    verdicts, wrong, suspects = {}, set(), set()
+    verdicts, wrong, suspects = {}, set[str](), set[str]()
     for name, value in values.items():
         question = paper[name]
         method = rule.method_of(question, value) if alone[name].status == "right" else None

@@ -17,9 +17,9 @@ def test_a_mixed_class_loses_just_the_marks_that_it_was_meant_to(tmp_path):
     assert sum(len(student.slips) for student in invented) > 20
     for student, result in zip(invented, results.students, strict=True):
         verdicts = {name: mark.verdict for name, mark in result.marks.items() if mark.verdict}
-        assert {
-            name: verdict.mistake for name, verdict in verdicts.items() if not verdict.credit
-        } == student.slips
+        lost = {name: verdict.mistake for name, verdict in verdicts.items() if not verdict.credit}
+        repeated = {name: student.slips[name] for name, verdict in verdicts.items() if verdict.follows}
+        assert lost | repeated == student.slips
 
     (tmp_path / "class" / "a-real-student").mkdir()
     with pytest.raises(UserError, match="a-real-student"):

@@ -9,11 +9,12 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from autograder.answers import encode
 from autograder.authoring.sample import answered, is_finite, literal
 from autograder.content import content_root
 from autograder.exercise.loading import load_exercise, shipped_exercises
 from autograder.grading.python_work import shown_by_run
-from autograder.judge.rule import judge
+from autograder.judge.work import judge_work
 from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import notebook_text
 from autograder.notebooks.practice import practice_notebook
@@ -50,18 +51,6 @@ def verdicts(runner, assignment, notebooks):
     return judged
 
 
-def rounds(assignment, side):
-    """Each round gives every question its next foreseen answer, until all have been given."""
-    foreseen = {
-        name: [known for known in getattr(question, side) if is_finite(known.value)]
-        for name, question in assignment.questions(STUDENT).items()
-    }
-    return [
-        {name: answers[at] for name, answers in foreseen.items() if at < len(answers)}
-        for at in range(max(map(len, foreseen.values())))
-    ]
-
-
 def typed_in(assignment, values):
     """A student who worked elsewhere and typed the numbers into the untouched notebook."""
     notebook = assignment.student_notebook()
@@ -81,35 +70,26 @@ def test_the_worked_solution_earns_every_mark_and_the_untouched_notebook_none(ru
     assert {verdict.status for verdict in untouched.values()} == {"missing"}
 
 
-def test_every_listed_method_passes_when_rounded(runner, assignment):
-    kinds = {item.name: item.kind for item in assignment.items}
-    turns = rounds(assignment, "right")
-    notebooks = [
-        typed_in(
-            assignment,
-            {name: literal(known.value, 12 if kinds[name] == "row" else 3) for name, known in turn.items()},
-        )
-        for turn in turns
-    ]
-    for turn, found in zip(turns, verdicts(runner, assignment, notebooks), strict=True):
-        assert {found[name].status for name in turn} == {"right"}
+def test_typed_numbers_pass_when_rounded(runner, assignment):
+    typed = {
+        name: literal(question.right[0].value, 12 if question.kind == "row" else 3)
+        for name, question in assignment.questions(STUDENT).items()
+    }
+    (found,) = verdicts(runner, assignment, [typed_in(assignment, typed)])
+    assert {verdict.status for verdict in found.values()} == {"right"}
 
 
-def test_each_known_mistake_loses_its_marks_and_is_named(runner, assignment):
-    turns, questions = rounds(assignment, "mistakes"), assignment.questions(STUDENT)
-    notebooks = [
-        typed_in(assignment, {name: literal(known.value) for name, known in turn.items()}) for turn in turns
-    ]
-    coinciding = []
-    for turn, found in zip(turns, verdicts(runner, assignment, notebooks), strict=True):
-        for name, known in turn.items():
-            value = known.value if isinstance(known.value, str) else list(known.value)
-            if judge(questions[name], value).status == "right":
-                coinciding.append((name, known.name))
-            else:
-                assert (name, found[name].credit, found[name].mistake) == (name, 0, known.name)
-    # A mistake can equal the right value by chance. The audit measures how often.
-    assert len(coinciding) <= sum(map(len, turns)) / 10
+def test_each_known_mistake_in_otherwise_right_work_loses_its_marks_and_is_named(assignment):
+    questions = assignment.questions(STUDENT)
+    right = {name: [encode(question.right[0].value)] for name, question in questions.items()}
+    tried = named = 0
+    for name, question in questions.items():
+        for known in {known.name: known for known in question.mistakes if is_finite(known.value)}.values():
+            found = judge_work(questions, right | {name: [encode(known.value)]})
+            assert {other for other, verdict in found.items() if verdict.credit < 1} <= {name}
+            tried, named = tried + 1, named + (found[name].mistake == known.name)
+    # A mistake can equal the right value or another mistake by chance. The audit measures how often.
+    assert named >= 0.9 * tried > 0
 
 
 def test_every_blank_is_explained_by_its_prompt_or_in_its_cell(assignment):

@@ -247,10 +247,13 @@ class Model(Fitted):
         return np.array(ends)
 
     def _wrong_rows(self, term: str, read: Callable[[str], Any]) -> list[Known]:
-        others = (
-            [other for other in self.terms if other != term] if len(self.terms) <= MOST_ROWS_CONFUSED else []
-        )
-        return [mistake("wrong row", partial(read, other)) for other in others]
+        """Missing by the same number of rows in several answers is one slip, as counting from 1 would be."""
+        own, wrong = self._column(term) or 0, []
+        for at, other in enumerate(self.terms if len(self.terms) <= MOST_ROWS_CONFUSED else ()):
+            if at != own:
+                wrong.append(mistake("wrong row", partial(read, other)))
+                wrong[-1].slip = f"{abs(at - own)} rows out"
+        return wrong
 
     @staticmethod
     def _by_each(
