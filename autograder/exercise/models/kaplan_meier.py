@@ -48,6 +48,7 @@ class KaplanMeier:
 
         label, right, rows = f"Survival to {time:g}{_of(group)}", read(self.curve(group)), self._rows(group)
         question = number(label, right, lesson=LESSON, printed=OTHER_DECIMALS)
+        levels = self.curve(group).survival
         return (
             self._with_slips(question, group, read)
             .expecting(mistake("percent for proportion", 100 * right))
@@ -60,8 +61,18 @@ class KaplanMeier:
                 "This takes patients who were censored earlier to have survived. Read the Kaplan–Meier curve.",
             )
             .mistake(
+                "next step",
+                lambda: next(iter(levels[levels < right]), np.nan),
+                "This is the step after that time. Read the last step at or before it.",
+            )
+            .mistake(
+                "start of the curve",
+                lambda: next(iter(levels[levels < 1]), np.nan),
+                "This is the first step of the curve. Read the last step at or before the time.",
+            )
+            .mistake(
                 "end of the curve",
-                self.curve(group).survival[-1],
+                levels[-1],
                 "This is the end of the curve. Read it at the time that the task gives.",
             )
         )

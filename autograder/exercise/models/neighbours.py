@@ -19,7 +19,7 @@ CATEGORIES, MULTIPLE = "ch3/categorical", "ch3/multiple"
 
 def neighbours(models: Sequence[Fitted]) -> list[Change]:
     """The likelier slips come first."""
-    distinct = list({model.asked: model for model in reversed(models)}.values())[::-1]
+    distinct = list({(type(model), model.asked): model for model in reversed(models)}.values())[::-1]
     changes = [
         change
         for kind in (_fewer_terms, _other_codings, _more_terms, _other_forms, _other_rows)
@@ -29,7 +29,7 @@ def neighbours(models: Sequence[Fitted]) -> list[Change]:
     ]
     for model in distinct:
         for other in distinct:
-            if other is not model and other.asked.outcome == model.asked.outcome:
+            if other.asked != model.asked and other.asked.outcome == model.asked.outcome:
                 message = (
                     "This comes from another of this exercise's models. Check which one the task asks about."
                 )
