@@ -40,7 +40,7 @@ def load_language(settings: Settings) -> Cells:
     if settings.language == "r":
         from autograder.run.r.cells import RCells
 
-        return RCells()
+        return RCells(settings.limits)
     from autograder.run.python_cells import PythonCells
 
     return PythonCells(rehearse=settings.fork)

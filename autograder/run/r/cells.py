@@ -21,9 +21,9 @@ class RCells:
 
     outputs: Outputs
 
-    def __init__(self) -> None:
+    def __init__(self, limits: Limits) -> None:
         own = (path.read_text(encoding="ascii") for path in sorted(Path(__file__).parent.glob("*.R")))
-        self._r = EmbeddedR("\n".join([kit_code(), *own]))
+        self._r = EmbeddedR("\n".join([kit_code(), *own]), garbage_mb=limits.memory_mb * 2 // 5)
         self._r.call("warm_up")
 
     def begin(self, job: dict[str, Any], limits: Limits, before_statement: Callable[[], None]) -> None:

@@ -9,8 +9,8 @@ from autograder.run.r.installation import library_in
 
 _POINTER = ctypes.c_void_p
 _CONSOLE = ctypes.CFUNCTYPE(None, _POINTER, ctypes.c_int, ctypes.c_int)
-# With this much room, most files end before R collects garbage, which would copy every page of the fork.
-_ARGUMENTS = (b"R", b"--vanilla", b"--no-echo", b"--no-readline", b"--min-nsize=6M", b"--min-vsize=192M")
+_NODE_BYTES = 56
+_LOADED_NODES, _LOADED_MB = 4_000_000, 64
 _SIGNATURES = {
     "Rf_install": (_POINTER, [ctypes.c_char_p]),
     "Rf_mkString": (_POINTER, [ctypes.c_char_p]),
@@ -25,15 +25,20 @@ _SIGNATURES = {
 
 
 class EmbeddedR:
-    """`code` defines the functions that `call` can reach. A process can hold only one."""
+    """`code` defines the functions that `call` can reach. A process can hold only one.
 
-    def __init__(self, code: str) -> None:
+    R lets up to `garbage_mb` pile up before it collects, since a collection copies every page of a fork.
+    """
+
+    def __init__(self, code: str, garbage_mb: int) -> None:
+        nodes, vectors_mb = _LOADED_NODES + (garbage_mb << 19) // _NODE_BYTES, _LOADED_MB + garbage_mb // 2
+        arguments = f"R --vanilla --no-echo --no-readline --min-nsize={nodes} --min-vsize={vectors_mb}M".encode().split()
         self.console: Callable[[str, str], object] = lambda stream, text: os.write(2, text.encode())
         r = self._r = ctypes.CDLL(str(library_in(Path(os.environ["R_HOME"]))), ctypes.RTLD_GLOBAL)
-        for name, (result, arguments) in _SIGNATURES.items():
-            getattr(r, name).restype, getattr(r, name).argtypes = result, arguments
+        for name, (result, takes) in _SIGNATURES.items():
+            getattr(r, name).restype, getattr(r, name).argtypes = result, takes
         ctypes.c_int.in_dll(r, "R_SignalHandlers").value = 0
-        r.Rf_initialize_R(len(_ARGUMENTS), (ctypes.c_char_p * len(_ARGUMENTS))(*_ARGUMENTS))
+        r.Rf_initialize_R(len(arguments), (ctypes.c_char_p * len(arguments))(*arguments))
         ctypes.c_int.in_dll(r, "R_Interactive").value = 0
         for name in ("R_Outputfile", "R_Consolefile", "ptr_R_WriteConsole"):
             _POINTER.in_dll(r, name).value = None

@@ -41,7 +41,7 @@ def find_r() -> Installation:
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise CannotRun(f"{rscript} does not start ({said}).", _INSTALL)
     *values, libraries, jsonlite = os.fsdecode(done.stdout).split("\n")[-len(_VARIABLES) - 3 : -1]
-    environment = dict(zip(_VARIABLES, values, strict=True)) | {"R_LIBS": libraries}
+    environment = dict(zip(_VARIABLES, values, strict=True)) | {"R_LIBS": libraries, "TZ": "UTC"}
     home = Path(environment["R_HOME"])
     if not library_in(home).is_file():
         raise CannotRun(

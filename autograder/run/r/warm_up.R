@@ -4,11 +4,11 @@ USUAL_PACKAGES <- c("splines", "ggplot2", "dplyr", "tidyr", "broom", "tidyverse"
                     "sandwich", "lmtest")
 
 warm_up <- function(unused) {
+  compiler::enableJIT(0)  # Compiling takes longer than running code this short. Packages come compiled.
   for (package in USUAL_PACKAGES) suppressMessages(suppressWarnings(requireNamespace(package, quietly = TRUE)))
   tolerate_habits()
-  for (name in ls(kit)) if (is.function(kit[[name]])) kit[[name]] <- compiler::cmpfun(kit[[name]])
+  gc()  # Before the rehearsal, which fills the gaps. A fork that filled them would copy every page with one.
   rehearse()
-  gc()
   unlink(tempdir(), recursive = TRUE)  # Each file gets a new one, in the folder that it may write in.
   ""
 }
