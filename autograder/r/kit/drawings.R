@@ -5,6 +5,8 @@ MOST_LAYERS <- 60
 MOST_MARKS <- 100
 MOST_TICKS <- 40
 
+last_shown <- NULL  # The grader keeps here what it built in order to print a plot.
+
 # NULL for anything that is not a ggplot with something drawn.
 describe_plot <- function(plot) {
   if (!inherits(plot, "ggplot")) return(NULL)
@@ -16,7 +18,7 @@ describe_plot <- function(plot) {
 }
 
 panels_of <- function(plot) {
-  built <- ggplot2::ggplot_build(plot)
+  built <- if (identical(plot, last_shown$plot)) last_shown$built else ggplot2::ggplot_build(plot)
   grid <- built$layout$layout
   is_flipped <- inherits(built$layout$coord, "CoordFlip")
   facets <- setdiff(names(grid), c("PANEL", "ROW", "COL", "SCALE_X", "SCALE_Y", "COORD"))

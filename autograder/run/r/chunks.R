@@ -19,6 +19,7 @@ next_picture <- function() {
 
 begin_chunk <- function(code) {
   unlink(dir(tempdir(), "^picture-", full.names = TRUE))
+  kit$last_shown <- NULL
   run$statements <- statements_in(code)
   run$done <- 0
   as.character(length(run$statements))
@@ -56,7 +57,7 @@ run_statement <- function(unused) {
     withCallingHandlers(
       {
         result <- withVisible(eval(run$statements[[run$done]], globalenv()))
-        if (result$visible) eval(quote(base::print(value)), result, globalenv())
+        if (result$visible) show_value(result$value)
       },
       warning = function(warning) {
         if (error_name(conditionMessage(warning)) != "Error") said <<- describe_error(warning)
@@ -68,6 +69,14 @@ run_statement <- function(unused) {
     error = function(error) if (said == "") said <<- describe_error(error)
   )
   if (said == "") "" else paste0(error_name(said), ": ", said)
+}
+
+show_value <- function(value) {
+  if (!identical(class(value), c("gg", "ggplot"))) return(eval(quote(base::print(x)), list(x = value), globalenv()))
+  ggplot2::set_last_plot(value)
+  kit$last_shown <- list(plot = value, built = ggplot2::ggplot_build(value))
+  grid::grid.newpage()
+  grid::grid.draw(ggplot2::ggplot_gtable(last_shown$built))
 }
 
 error_name <- function(message) {

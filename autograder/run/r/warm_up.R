@@ -7,8 +7,8 @@ warm_up <- function(unused) {
   compiler::enableJIT(0)  # Compiling takes longer than running code this short. Packages come compiled.
   for (package in USUAL_PACKAGES) suppressMessages(suppressWarnings(requireNamespace(package, quietly = TRUE)))
   tolerate_habits()
-  gc()  # Before the rehearsal, which fills the gaps. A fork that filled them would copy every page with one.
   rehearse()
+  gc()
   unlink(tempdir(), recursive = TRUE)  # Each file gets a new one, in the folder that it may write in.
   ""
 }
@@ -27,7 +27,7 @@ rehearse <- function() {
     ggplot2::geom_point() + ggplot2::geom_line() + ggplot2::geom_pointrange() + ggplot2::geom_vline(xintercept = 1) +
     ggplot2::geom_smooth(method = "lm", formula = y ~ x) + ggplot2::labs(x = "x")
   for (each in list(plot, plot + ggplot2::facet_wrap(~group) + ggplot2::theme_minimal(), plot)) {
-    print(each)
+    show_value(each)
     as_json(describe_plot(each))
   }
   grDevices::dev.off()
