@@ -32,6 +32,9 @@ encode <- function(value, kind) {
 flattened <- function(value, kind) {
   if (is.data.frame(value)) {
     columns <- lapply(as.list(value), function(column) if (is.factor(column)) as.character(column) else column)
+    # dplyr's select() keeps the columns that a table is grouped by.
+    chosen <- !names(columns) %in% names(attr(value, "groups"))
+    if (any(chosen)) columns <- columns[chosen]
     numbers <- Filter(is.numeric, columns)
     # A row of a tidy table also has the term's name.
     value <- if (kind != "choice" && length(numbers)) numbers else columns
