@@ -35,6 +35,8 @@ def release(
     again = exercise_id in course.released()
     path = setup.release(course, exercise_id, same_data)
     typer.echo(f"Hand out {os.path.relpath(path)}")
+    if (in_r := path.with_suffix(".Rmd")).exists():
+        typer.echo(f"For students who work in R, hand out {os.path.relpath(in_r)}")
     if read_release(course, exercise_id).salt is None:
         typer.echo("Everyone has the practice data, whose answers are in the book.")
     else:

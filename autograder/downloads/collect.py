@@ -10,13 +10,14 @@ from pathlib import Path
 from autograder.downloads.attempts import Attempt, File
 from autograder.downloads.files import DamagedFile, is_clutter, list_files, packed_at
 from autograder.downloads.inspection import describe_other_file, inspect
-from autograder.downloads.layouts import find_uploads, is_notebook
+from autograder.downloads.layouts import find_uploads, is_notebook, is_page
 from autograder.downloads.records import Entry, FileOutcome, Upload
 from autograder.errors import UserError
 from autograder.limits import DEFAULT_LIMITS, MEGABYTE, IntakeLimits
 from autograder.people.ids import id_key
 from autograder.people.roster import Roster
 from autograder.people.sender import Platform, Sender
+from autograder.repair.reading import ASK_FOR_NOTEBOOK
 from autograder.repair.template import Template
 
 # nbgrader's exchange writes these beside each notebook.
@@ -109,7 +110,11 @@ class FileReader:
         except DamagedFile:
             content = None
         unpacked = entry if content is None else replace(entry, read=lambda: content)
-        may_be_work = is_notebook(entry) or entry.name.lower().endswith(".json") or "." not in entry.name
+        may_be_work = (
+            is_notebook(entry)
+            or entry.name.lower().endswith((".json", ".html", ".htm"))
+            or "." not in entry.name
+        )
         if may_be_work or entry.refusal:
             found = inspect(unpacked, self._template, self._limits)
         else:
@@ -120,7 +125,8 @@ class FileReader:
             self.remembered[digest] = content
         if digest:
             self.readers[digest] = unpacked.read if digest in self.remembered else entry.read
-        return File(entry.path, digest, replace(found, digest=""), is_notebook(entry), bool(entry.refusal))
+        is_work = is_notebook(entry) or (is_page(entry) and found.next_step != ASK_FOR_NOTEBOOK)
+        return File(entry.path, digest, replace(found, digest=""), is_work, bool(entry.refusal))
 
 
 def _with_loose_files_labelled(sent: list[tuple[Upload, File]], roster: Roster) -> list[tuple[Upload, File]]:

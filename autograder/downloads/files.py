@@ -19,8 +19,10 @@ from autograder.limits import MEGABYTE, IntakeLimits
 from autograder.people.ids import printable
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, LZMAError, EOFError, NotImplementedError, ValueError)
-_CLUTTER_FOLDERS = frozenset({"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents"})
-_CLUTTER_FILES = frozenset({".ds_store", "thumbs.db", "desktop.ini"})
+_CLUTTER_FOLDERS = frozenset(
+    {"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".virtual_documents", ".Rproj.user"}
+)
+_CLUTTER_FILES = frozenset({".ds_store", "thumbs.db", "desktop.ini", ".rhistory", ".rdata"})
 _UTF8_FLAG, _ENCRYPTED_FLAG = 0x800, 0x1
 _LINK = "is a link to somewhere else, not a file"
 

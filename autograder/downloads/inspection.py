@@ -4,9 +4,11 @@ import hashlib
 import re
 from dataclasses import dataclass
 
+from autograder.downloads import r_inspection
 from autograder.downloads.files import DamagedFile
 from autograder.downloads.records import Entry
 from autograder.limits import IntakeLimits
+from autograder.r.reading import RFile, read_r_file
 from autograder.repair import code
 from autograder.repair.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANotebook, read_notebook, squeezed
 from autograder.repair.template import ID_CELL, Role, Template
@@ -42,6 +44,8 @@ def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspectio
         )
     try:
         raw = entry.read()
+        if file := read_r_file(raw, entry.name, limits):
+            return _inspect_r(file, raw, entry.name, template)
         notebook = read_notebook(raw, limits)
     except DamagedFile as error:
         return Inspection("cannot be read", error.next_step)
@@ -75,9 +79,34 @@ def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspectio
     )
 
 
+def _inspect_r(file: RFile, raw: bytes, name: str, template: Template) -> Inspection:
+    typed_id = file.typed_id or next((record.id for record in file.records if record.id), "")
+    is_other_exercise = not r_inspection.is_for(file, template)
+    problem, next_step = "", ""
+    if is_other_exercise:
+        problem = f"is the file for {file.exercise_id}" if file.exercise_id else "is not this exercise's file"
+        next_step = f"Ask the student for their {template.exercise_id} file."
+    elif not r_inspection.has_work(file, template):
+        problem, next_step = UNTOUCHED, "Ask the student whether they saved it before sending it."
+    elif ID_CELL in template.by_id and "my_data()" in file.code and not typed_id:
+        problem, next_step = PRACTICE, "Ask for the released file, or accept this one with the student's id."
+    return Inspection(
+        problem,
+        next_step,
+        is_readable=True,
+        digest=hashlib.sha256(raw).hexdigest(),
+        work=r_inspection.work_digest(file),
+        typed_id=typed_id,
+        is_other_exercise=is_other_exercise,
+        exercise_id=file.exercise_id,
+        has_outputs=bool(file.records),
+        rank=-name.lower().endswith(".r"),  # A script beside other work is the student's rough notes.
+    )
+
+
 def describe_other_file(entry: Entry) -> Inspection:
     """For a file whose name already says that it is no notebook."""
-    kinds = {"pdf": "a PDF", "html": "a web page", "htm": "a web page", "py": "a Python script"}
+    kinds = {"pdf": "a PDF", "py": "a Python script"}
     kind = kinds.get(entry.name.rpartition(".")[2].lower())
     return Inspection(f"is {kind}, not a notebook" if kind else "is not a notebook", ASK_FOR_NOTEBOOK)
 

@@ -19,13 +19,15 @@ from autograder.people.sender import Platform, Sender
 
 Uploads = list[Upload | None]
 _CLASS_FOLDER = re.compile(r"submi(ssions?|tted)\b.*|class|students|downloads?|notebooks", re.IGNORECASE)
+_NOTEBOOK = re.compile(r"\.(ipynb|[rq]md\b|r$)", re.IGNORECASE)
+_PLATFORM_PAGES = ("index.html", "onlinetext.html", "_text.html", "_link.html")
 
 
 def find_uploads(
     entries: list[Entry], root_name: str, exercise_id: str, roster: Roster, typed_id: Callable[[Entry], str]
 ) -> tuple[Platform, Uploads]:
     """The layout, and each entry's upload: None for a file that is nobody's work on this exercise."""
-    telling = [entry for entry in entries if is_notebook(entry)] or entries
+    telling = [entry for entry in entries if is_notebook(entry) or is_page(entry)] or entries
     for reader in name_readers(entries, exercise_id, roster):
         # One oddly named file does not make a folder into a platform's download.
         found = [upload.sender for entry in telling if (upload := _named_upload(entry, reader))]
@@ -44,12 +46,21 @@ def find_uploads(
 
 
 def is_notebook(entry: Entry) -> bool:
-    return ".ipynb" in entry.name.lower() and not is_clutter(entry)
+    """By its name, a notebook or a file of R code."""
+    return bool(_NOTEBOOK.search(entry.name)) and not is_clutter(entry)
+
+
+def is_page(entry: Entry) -> bool:
+    """A web page that may be knitted R work. Platforms add pages of their own."""
+    name = entry.name.lower()
+    return name.endswith((".html", ".htm")) and not name.endswith(_PLATFORM_PAGES) and not is_clutter(entry)
 
 
 def label_of(file_name: str, exercise_id: str) -> str:
     """What is left of a file's name without the exercise's id, extensions and the marks of a copy."""
-    stem = re.sub(r"(\.(ipynb|zip|txt|json|html?|pdf|py|docx?))+$", "", file_name, flags=re.IGNORECASE)
+    stem = re.sub(
+        r"(\.(ipynb|[rq]md|r|nb|zip|txt|json|html?|pdf|py|docx?))+$", "", file_name, flags=re.IGNORECASE
+    )
     stem = re.sub(r"^copy of |( ?\(\d+\)| - copy| copy( \d+)?|-copy\d+)+$", "", stem, flags=re.IGNORECASE)
     exercise = "[ ._-]".join(map(re.escape, re.split("[_-]", exercise_id)))
     stem = re.sub(rf"{exercise}(-\d$|(?!\d))", " ", stem, flags=re.IGNORECASE)
@@ -71,9 +82,8 @@ def _shares_canvas_ids(senders: list[Sender]) -> bool:
 
 
 def _stray(entry: Entry, exercise_id: str) -> Upload | None:
-    return (
-        Upload(Sender("flat", label_of(entry.name, exercise_id)), entry.name) if is_notebook(entry) else None
-    )
+    is_work = is_notebook(entry) or is_page(entry)
+    return Upload(Sender("flat", label_of(entry.name, exercise_id)), entry.name) if is_work else None
 
 
 def _with_receipts(entries: list[Entry], uploads: Uploads) -> Uploads:
@@ -136,7 +146,7 @@ def _nbgrader_uploads(entries: list[Entry], depth: int, exercise_id: str) -> Upl
     for entry in entries:
         parts = entry.parts[depth:]
         # A notebook left one level too high is still the student's.
-        if parts[1:2] == [exercise_id] or (len(parts) == 2 and is_notebook(entry)):
+        if parts[1:2] == [exercise_id] or (len(parts) == 2 and (is_notebook(entry) or is_page(entry))):
             uploads.append(timed(Sender("nbgrader", parts[0]), parts[0], times.get(parts[0])))
         else:
             uploads.append(None)
@@ -158,7 +168,7 @@ def _plain_upload(entry: Entry, depth: int, exercise_id: str, platform: Platform
     parts = entry.parts[depth:] or [entry.name]
     if len(parts) > 1 and not _is_zip(parts[0]):
         return Upload(Sender("folders", parts[0]), parts[0])
-    exported = platform == "flat" and parts[0].lower().endswith((".html", ".pdf", ".py", ".json"))
+    exported = platform == "flat" and parts[0].lower().endswith((".html", ".htm", ".pdf", ".py", ".json"))
     if is_notebook(entry) or _is_zip(parts[0]) or exported or entry.refusal:
         return Upload(Sender("flat", label_of(parts[0], exercise_id)), parts[0])
     return None

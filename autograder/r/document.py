@@ -172,7 +172,7 @@ def _document(
             parts.append(f"::: {{#{slot.id} .answer}}\n{slot.source}\n:::")
         else:
             parts.append(f"```{{r {slot.id}}}\n{view(slot.source)}\n```")
-    parts.append(f"```{{css packed-style, echo=FALSE}}\n{STYLE}\n```")
+    parts.append(f"```{{css packed-style, echo=FALSE, purl=FALSE}}\n{STYLE}\n```")
     note = "# The checks and the data, packed. Do not change or delete these lines."
-    parts.append(f"```{{r packed, eval=FALSE, include=FALSE}}\n{note}\n{lines}\n```")
+    parts.append(f"```{{r packed, eval=FALSE, include=FALSE, purl=FALSE}}\n{note}\n{lines}\n```")
     return "\n\n".join(parts) + "\n"

@@ -18,7 +18,6 @@ from autograder.record.shape import MOST_NAMES, MOST_STEPS, Answers, Record, Tex
 from autograder.record.writing import code_digest
 from autograder.repair.reading import NotANotebook
 
-SUFFIXES = (".html", ".htm", ".rmd", ".qmd", ".r")
 ASK_FOR_PAGE = "Ask the student to knit the .Rmd file again, and to hand in the .html file that it makes."
 
 _KNITTED = b'data-clinreg-knitted="'

@@ -13,7 +13,10 @@ from autograder.limits import DEFAULT_LIMITS, IntakeLimits
 from autograder.record.outputs import text_of
 from autograder.record.writing import code_digest
 
-ASK_FOR_NOTEBOOK = "Ask the student for the .ipynb file itself (in Jupyter or Colab: File, then Download)."
+ASK_FOR_NOTEBOOK = (
+    "Ask the student for the .ipynb file itself (in Jupyter or Colab: File, then Download), "
+    "or for the knitted .html file if they work in R."
+)
 _PICTURES = ("image/png", "image/jpeg", "image/gif")
 _PRACTICE_ONLY = re.compile(r"(?s)<details><summary>Hint .*</details>|progress\(\)|## How far have you got\?")
 _OTHER_FORMATS = [

@@ -12,8 +12,6 @@ from autograder.notebooks.assignment import Assignment, Judged
 from autograder.r.document import RAssignment
 from autograder.repair.template import Template
 
-IDS = [name for name, folder in shipped_exercises().items() if "```{r}" in (folder / "notebook.md").read_text("utf-8")]
-
 
 @cache
 def assignment(exercise_id, salt="salt"):

@@ -28,7 +28,7 @@ note_plots <- function(label) {
   for (name in settings$plots) {
     plot <- students_value(name)
     if (!inherits(plot, "ggplot")) {
-      if (label != name || identical(newest, state$newest_plot)) next
+      if (label != name || isTRUE(state$used_base) || identical(newest, state$newest_plot)) next
       plot <- newest  # Drawn in the plot's chunk, but never given its name.
     }
     if (!identical(plot, state$figures[[name]])) {
@@ -38,6 +38,7 @@ note_plots <- function(label) {
     }
   }
   state$newest_plot <- newest
+  state$used_base <- FALSE
   changed
 }
 

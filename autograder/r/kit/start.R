@@ -8,6 +8,7 @@ start <- function(settings_json) {
   kit$settings <- jsonlite::parse_json(settings_json)
   kit$student <- if (is_knitting()) knitr::knit_global() else globalenv()
   kit$state <- list2env(list(chunks = list(), models = list(), figures = list(), plots = list(), hinted = list()))
+  setHook("plot.new", function() state$used_base <- TRUE)
   # On the search path they survive rm(list = ls()).
   if ("clinreg" %in% search()) detach("clinreg")
   checks <- mget(c("check", "hint", "ready", "progress"), envir = kit)

@@ -32,7 +32,8 @@ class EmbeddedR:
 
     def __init__(self, code: str, garbage_mb: int) -> None:
         nodes, vectors_mb = _LOADED_NODES + (garbage_mb << 19) // _NODE_BYTES, _LOADED_MB + garbage_mb // 2
-        arguments = f"R --vanilla --no-echo --no-readline --min-nsize={nodes} --min-vsize={vectors_mb}M".encode().split()
+        heap = f"--min-nsize={nodes} --min-vsize={vectors_mb}M"
+        arguments = f"R --vanilla --no-echo --no-readline {heap}".encode().split()
         self.console: Callable[[str, str], object] = lambda stream, text: os.write(2, text.encode())
         r = self._r = ctypes.CDLL(str(library_in(Path(os.environ["R_HOME"]))), ctypes.RTLD_GLOBAL)
         for name, (result, takes) in _SIGNATURES.items():

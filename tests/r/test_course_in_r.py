@@ -1,0 +1,79 @@
+"""One download that mixes languages, through the commands."""
+
+import json
+from contextlib import nullcontext
+
+import pytest
+from typer.testing import CliRunner
+
+from autograder.cli.app import app
+from autograder.gradebook.results import read_results
+from autograder.grading import pipeline
+from autograder.grading.setup import create_course, load_assignment
+from autograder.r.document import RAssignment
+from autograder.run.r.installation import find_r
+
+
+def clinreg(*arguments):
+    return " ".join(CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output.split())
+
+
+@pytest.fixture
+def course(tmp_path, monkeypatch):
+    course = create_course(tmp_path / "course")
+    monkeypatch.chdir(course.root)
+    assert "ex1_1.Rmd" in clinreg("release", "ex1_1")
+    return course
+
+
+def results(course):
+    return {student.student_id: student for student in read_results(course, "ex1_1").students}
+
+
+def test_pages_need_no_r_and_bare_files_wait_for_it(course, tmp_path, rscript, r_runner, monkeypatch):
+    download = tmp_path / "download"
+    clinreg("sample", "ex1_1", download, "--students", "3", "--language", "r")
+    rscript(
+        "for (n in 1:2) rmarkdown::render(sprintf('sample000%d/ex1_1.Rmd', n), quiet = TRUE)", cwd=download
+    )
+    (download / "sample0002" / "ex1_1.Rmd").unlink()
+    (download / "sample0001" / "rough.R").write_text("risk_ratio <- 2\n")
+    (download / "blank").mkdir()
+    (download / "blank" / "ex1_1.Rmd").write_bytes((course.root / "release/ex1_1/ex1_1.Rmd").read_bytes())
+
+    with monkeypatch.context() as without_r:
+        without_r.setenv("PATH", str(tmp_path))
+        find_r.cache_clear()
+        clinreg("grade", "ex1_1", download)
+    found = results(course)
+    assert found["sample0001"].auto_score == found["sample0002"].auto_score == 7
+    assert "R is not installed" in found["sample0003"].holds[0]
+    assert "has no work in it" in found["blank"].holds[0]
+
+    monkeypatch.setattr(pipeline, "Runner", lambda *arguments, **options: nullcontext(r_runner))
+    clinreg("grade", "ex1_1")
+    assert (results(course)["sample0003"].auto_score, results(course)["sample0003"].holds) == (7, ())
+    stored = json.loads(course.graded_notebook("ex1_1", "sample0003").read_bytes())
+    assert "sample student" in next(c["source"] for c in stored["cells"] if c["id"] == "patient_explanation")
+
+
+def test_a_reworded_prompt_is_not_taken_for_an_answer(course, tmp_path, rscript):
+    (tmp_path / "s1").mkdir()
+    (tmp_path / "s1" / "ex1_1.Rmd").write_text(
+        RAssignment(load_assignment(course, "ex1_1")).worked_document("s1"), "utf-8"
+    )
+    rscript("rmarkdown::render('ex1_1.Rmd', quiet = TRUE)", cwd=tmp_path / "s1")
+    source = course.exercises / "ex1_1" / "notebook.md"
+    source.write_text(
+        source.read_text("utf-8").replace("A patient who smokes asks", "A smoker asks"), "utf-8"
+    )
+    clinreg("release", "ex1_1")
+    clinreg("grade", "ex1_1", tmp_path / "s1" / "ex1_1.html")
+    stored = json.loads(course.graded_notebook("ex1_1", "s1").read_bytes())
+    assert [c["source"] for c in stored["cells"] if c["id"] == "patient_explanation"] == ["YOUR ANSWER HERE"]
+
+
+def test_a_change_to_how_rs_data_are_made_is_refused(course):
+    source = course.exercises / "ex1_1" / "notebook.md"
+    source.write_text(source.read_text("utf-8").replace("```{data}\n", "```{data}\n:whole: data\n"), "utf-8")
+    assert "no longer the data that were handed out" in clinreg("release", "ex1_1")
