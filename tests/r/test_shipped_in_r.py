@@ -61,5 +61,5 @@ def test_other_styles_earn_every_mark(exercise_id, code, r_runner):
 def test_a_slip_in_a_model_is_named_and_charged_once(exercise_id, right, slip, first, named, r_runner):
     graded = grade(exercise_id, in_r(exercise_id).worked_document("s1").replace(right, slip), r_runner)
     assert [name for name, verdict in graded.lost.items() if verdict.status == "wrong"] == [first]
-    assert named in graded.lost[first].message
+    assert named in graded.lost[first].mistake
     assert any(verdict.follows == first for verdict in graded.judged.verdicts.values())
