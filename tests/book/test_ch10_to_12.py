@@ -61,3 +61,9 @@ def test_an_indicator_for_each_pair_squares_the_odds_ratio():
     pairs = page["women"].groupby("matched_set").head(2)
     fit = page["smf"].logit("case ~ miscarriage + C(matched_set)", pairs).fit(disp=False)
     assert np.exp(fit.params["miscarriage"]) == pytest.approx((page["only_case"] / page["only_control"]) ** 2)
+
+
+def test_adjusting_for_the_matching_variables_is_close_to_the_conditional_analysis():
+    page = run_page("ch11/matching")
+    conditional = page["model"].params["spontaneous"]
+    assert page["unconditional"].params["spontaneous"] == pytest.approx(conditional, rel=0.05)

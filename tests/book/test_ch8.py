@@ -163,3 +163,9 @@ def test_the_exercise_accepts_net_benefit_from_rounded_figures():
     assert verdict("net_benefit", true - false * round(odds, 3)) == "right"
     assert verdict("net_benefit", round(true, 4) - round(false, 4) * odds) == "right"
     assert verdict("net_benefit", (true - false * odds) * len(new)) == "counts not divided"
+
+
+def test_the_man_with_very_high_cholesterol_lowers_its_hazard_ratio():
+    page = run_page("ch8/survival")
+    assert len(page["men"]) - len(page["others"]) == 1
+    assert page["with_him"] < page["without_him"] - 0.05

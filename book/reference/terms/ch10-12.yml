@@ -23,7 +23,7 @@ Recall bias: Bias that arises when people with a disease remember or report thei
 Restricted mean survival time: The mean time lived without the event up to a chosen time. It is the area under the survival curve up to that time.
 Risk set: The people who are still being followed, and have not yet had the event, just before a given time.
 Risk-set sampling: Choosing the controls for each case from the people who were still at risk when that case occurred. Also called incidence density sampling.
-Schoenfeld residual: In a Cox model, a predictor's value in the patient who had an event, minus the value that the model expected. A trend with time shows that hazards are not proportional.
+Schoenfeld residual: In a Cox model, a predictor's value in the patient who had an event, minus the value that the model expected. A trend with time suggests that hazards are not proportional.
 Selection bias: Bias that arises from the way in which people enter a study or an analysis, as when the choice of controls depends on their exposure.
 Stratum: A group of people who have the same value of a variable, such as one age band. The plural is strata.
 Time-varying exposure: An exposure whose value can change during a person's follow-up.

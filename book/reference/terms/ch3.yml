@@ -14,7 +14,7 @@ interaction: The dependence of one predictor's association with the outcome on t
 leverage: How unusual an observation's predictor values are, and so how much it is able to move the fitted line.
 likelihood: The probability (or probability density) of the observed data under a model, regarded as a function of the model's parameters.
 likelihood-ratio test: A test of a model against a larger one that contains it. Twice the gain in log likelihood is compared with a chi-squared distribution, with one degree of freedom for each added coefficient.
-linear predictor: The intercept plus each predictor multiplied by its coefficient. In logistic regression it is the log odds.
+linear predictor: The intercept plus each predictor multiplied by its coefficient. In logistic regression it is the log odds. In a Cox model it has no intercept.
 logistic regression: A model for a binary outcome in which the log odds are a linear function of the predictors. Its exponentiated coefficients are odds ratios.
 logit: The natural logarithm of the odds, log(p / (1 − p)). Its inverse, the expit, turns log odds back into a probability.
 maximum likelihood: Estimating parameters by the values that make the observed data most probable.
