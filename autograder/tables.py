@@ -1,4 +1,4 @@
-"""A CSV file or an Excel workbook as rows of text. Every table that a user gives comes through here."""
+"""A CSV, Excel, Stata or SPSS file as rows of text. Every table that a user gives comes through here."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,8 @@ class Table:
     header: Row
     rows: list[Row]
     delimiter: str
+    labels: dict[int, str] = field(default_factory=dict)
+    """What a Stata or SPSS file calls each column, besides its name."""
 
     def column(self, *headings: str) -> int | None:
         """Where the first of these headings that the table has is found."""
@@ -81,6 +83,8 @@ def read_table(path: Path, header_score: Callable[[Row, Row | None], int]) -> Ta
         raise UserError(f"There is no file {path}.", "Check the path.")
     if path.stat().st_size > LARGEST_TABLE_MB * MEGABYTE:
         raise UserError(f"{path.name} is over the limit of {LARGEST_TABLE_MB} MB for a table.", _SAVE_AS)
+    if path.suffix.lower() in (".dta", ".sav", ".zsav"):
+        return _labelled_table(path)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         sheets, delimiter = _workbook_sheets(path), ","
     else:
@@ -147,6 +151,24 @@ def _workbook_sheets(path: Path) -> list[list[Row]]:
             return [_sheet_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         raise UserError(f"{path.name} is not a readable Excel workbook.", _SAVE_AS) from None
+
+
+def _labelled_table(path: Path) -> Table:
+    """Coded values are given as their labels."""
+    import pyreadstat
+
+    read = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
+    try:
+        data, about = read(str(path), output_format="dict")
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        raise UserError(f"{path.name} is not a readable Stata or SPSS file: {error}.", _SAVE_AS) from None
+    columns = []
+    for name, values in data.items():
+        named = about.variable_value_labels.get(name, {})
+        columns.append([named.get(value) or ("" if value is None else str(value)) for value in values])
+    rows = [Row(line, list(cells)) for line, cells in enumerate(zip(*columns, strict=True), 1)]
+    labels = {at: label for at, label in enumerate(about.column_labels) if label}
+    return Table(path.name, Row(0, list(data)), rows, ",", labels)
 
 
 def _sheet_rows(sheet: Any) -> list[Row]:

@@ -1,4 +1,4 @@
-"""`clinreg new`, `sample` and `audit`."""
+"""`clinreg sample` and `audit`."""
 
 from contextlib import ExitStack
 from functools import cache, partial
@@ -14,22 +14,6 @@ if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
     from autograder.authoring.r_audit import RAudit
     from autograder.run.runner import Runner
-
-
-def new(
-    exercise_id: Annotated[str, typer.Argument(metavar="ID", help="A name for it, such as week4.")],
-    data: Annotated[Path | None, typer.Option(metavar="FILE", help="Your CSV or .xlsx table.")] = None,
-    formula: Annotated[str | None, typer.Option(help='Its columns, as in "sbp ~ age + bmi".')] = None,
-) -> None:
-    """Start an exercise of your own, on your table or on a simulation."""
-    from autograder.authoring.starter import start_exercise
-    from autograder.course.folder import Course
-
-    folder = start_exercise(Course.find().exercises, exercise_id, data, formula)
-    typer.echo(f"Wrote a working exercise in {folder}.")
-    if data:
-        typer.echo("Every row of its data.csv will be inside the notebook that students get.")
-    typer.echo(f"Edit notebook.md and key.py, then run: clinreg audit {exercise_id}")
 
 
 def sample(
@@ -146,4 +130,4 @@ def _print_audit(result: "Audit", in_r: "RAudit | None") -> None:
     console.print(f"{exercise.id} is {'not fair yet' if problems else 'fair'}.\n")
 
 
-COMMANDS = [new, sample, audit]
+COMMANDS = [sample, audit]

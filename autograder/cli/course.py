@@ -10,14 +10,31 @@ import typer
 ExerciseId = Annotated[str, typer.Argument(metavar="ID", help="The exercise, such as ex3_1.")]
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    earlier: Annotated[
+        Path | None,
+        typer.Option(
+            "--from",
+            metavar="OLD",
+            help="Copy this course's exercises and settings, with new data and no students.",
+        ),
+    ] = None,
+) -> None:
     """Make a private course folder, in which the other commands run."""
+    from autograder.course.folder import Course
+    from autograder.grading.next_year import start_from
     from autograder.grading.setup import create_course
 
-    course = create_course(folder)
+    course, notes = start_from(Course(earlier), folder) if earlier else (create_course(folder), [])
     typer.echo(f"Made a course in {course.root}. It will hold keys and marks, so keep it private.")
     typer.echo("Its settings (roster, due times, limits) are in course.toml, and all are optional.")
-    typer.echo(f"\nNext: cd {shlex.quote(str(folder))}, then clinreg release ex3_1")
+    for note in notes:
+        typer.echo(note)
+    if released := course.released():
+        typer.echo(f"\nReady to hand out, in its folder release/: {', '.join(released)}")
+    else:
+        typer.echo(f"\nNext: cd {shlex.quote(str(folder))}, then clinreg release ex3_1")
 
 
 def release(
@@ -38,7 +55,9 @@ def release(
     if (in_r := path.with_suffix(".Rmd")).exists():
         typer.echo(f"For students who work in R, hand out {os.path.relpath(in_r)}")
     if read_release(course, exercise_id).salt is None:
-        typer.echo("Everyone has the practice data, whose answers are in the book.")
+        typer.echo(
+            "Everyone has the same data. For a shipped exercise, the answers on those data are in the book."
+        )
     else:
         typer.echo("Each student types their id into it, and gets their own data.")
     if again:

@@ -17,6 +17,7 @@ import pandas as pd
 
 from autograder.content import content_root
 from autograder.errors import UserError
+from autograder.exercise.study_table import read_frame
 
 PRACTICE_GENERATOR = "np.random.RandomState(42)"
 
@@ -73,7 +74,7 @@ class Sampled:
         raise UserError(f"The data file {self.file} is missing.", f"Put it in {folder}.")
 
     def read(self, folder: Path) -> pd.DataFrame:
-        table = pd.read_csv(self.path(folder))
+        table = read_frame(self.path(folder), self.columns)
         if absent := [column for column in self.columns if column not in table]:
             raise UserError(
                 f"{self.file} has no column {', '.join(absent)}.", f"Choose from: {', '.join(table.columns)}."

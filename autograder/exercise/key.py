@@ -60,6 +60,13 @@ class Key:
     def table(self) -> pd.DataFrame | None:
         return pd.read_csv(io.StringIO(self.table_csv)) if self.table_csv else None
 
+    @property
+    def is_same_for_all(self) -> bool:
+        """Everyone draws the whole table, and no value is given for each student."""
+        if isinstance(self.source, Simulated) or self.given or self.table is None:
+            return False
+        return bool(len(self.draw()["data"]) == len(self.table))
+
     def draw(self, rng: np.random.RandomState | None = None) -> Variables:
         """The tables and given values of the student with this generator, or else the practice ones."""
         start = f"rng = {PRACTICE_GENERATOR}" if rng is None else ""

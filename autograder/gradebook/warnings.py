@@ -1,11 +1,12 @@
 """What may make a mark wrong though nothing has failed. Deadlines and rosters apply without a regrade."""
 
 from autograder.course.folder import Course
+from autograder.course.shipped_copies import has_correction
 from autograder.gradebook.results import Results
 
 
 def warnings_about(course: Course, results: Results) -> tuple[str, ...]:
-    """Settings that have no effect, and work with no owner."""
+    """Settings that have no effect, work with no owner, and a key that has been corrected."""
     exercise_id, students, released = results.exercise_id, results.students, course.released()
     warnings = [*results.unclear_settings]
     warnings += [
@@ -27,5 +28,10 @@ def warnings_about(course: Course, results: Results) -> tuple[str, ...]:
         warnings.append(
             f"No late penalty can apply to {untimed} submissions for {exercise_id}, for want of a due time "
             "or a time of submission. Give days_late in course.toml for any that were late."
+        )
+    if has_correction(course.exercises / exercise_id):
+        warnings.append(
+            f"This version of clinreg has a corrected key for {exercise_id}. Your course still uses its own copy. "
+            f"To see what would change: clinreg update-key {exercise_id} --preview"
         )
     return tuple(warnings)

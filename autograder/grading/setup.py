@@ -19,6 +19,7 @@ from autograder.course.release import (
     write_release,
 )
 from autograder.course.settings import STARTER, did_you_mean
+from autograder.course.shipped_copies import note_origin
 from autograder.errors import UserError
 from autograder.gradebook.config import nbgrader_config
 from autograder.gradebook.database import connect, transaction
@@ -73,9 +74,10 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
                 )
             salt, assignment = recorded.salt, load_assignment(course, exercise_id)
         else:
-            salt = None if same_data else secrets.token_hex(16)
+            exercise = _freeze(course, exercise_id)
+            salt = None if same_data or exercise.key.is_same_for_all else secrets.token_hex(16)
             must_run = course.settings.of(exercise_id).must_run
-            assignment = Assignment(_freeze(course, exercise_id), salt, course.settings.book_url, must_run)
+            assignment = Assignment(exercise, salt, course.settings.book_url, must_run)
         questions = weighted_questions(course, exercise_id, assignment)
         record = Release(assignment.exercise.title, salt, assignment.data_fingerprint())
 
@@ -159,6 +161,7 @@ def _freeze(course: Course, exercise_id: str) -> "Exercise":
         partial = course.root / "records" / ".partial-exercise"
         shutil.rmtree(partial, ignore_errors=True)
         copy_exercise(shipped[exercise_id], partial)
+        note_origin(partial, shipped[exercise_id])
         course.exercises.mkdir(exist_ok=True)
         partial.rename(target)
     return load_exercise(target)

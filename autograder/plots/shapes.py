@@ -62,18 +62,17 @@ def find_steps(panel: Part, x: Any, y: Any, within: float) -> Names:
 
 
 def find_estimate(panel: Part, estimate: float, ends: Any, within: float) -> Names:
-    """A point with its interval, lying across or upright. It is named by its tick, or else by the legend."""
-    reach = _reach(ends, within)
+    """A point with its interval, lying across or upright. The closest one is named by its tick or the legend."""
+    reach, found = _reach(ends, within), []
     for along, across in ("xy", "yx"):
         for place, bar in _straight_lines(panel, across):
-            if not np.allclose([min(bar[along]), max(bar[along])], ends, rtol=0, atol=reach):
-                continue
-            for layer in _layers(panel, "points"):
+            miss = np.abs(np.array([min(bar[along]), max(bar[along])]) - ends).max()
+            for layer in _layers(panel, "points") if miss <= reach else ():
                 off = np.abs(np.array([layer[along], layer[across]]).T - (estimate, place))
                 if (off <= (reach, _reach(panel[across]["limits"], 1e-3))).all(axis=1).any():
                     ticks = [text for at, text in panel[across]["ticks"] if abs(at - place) < 0.4]
-                    return [" ".join([*ticks, layer["name"] or bar["name"]]).strip()]
-    return None
+                    found.append((miss, " ".join([*ticks, layer["name"] or bar["name"]]).strip()))
+    return [min(found)[1]] if found else None
 
 
 def find_reference(panel: Part, value: float) -> Names:

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 
 INVERSE_LINKS: dict[str, Callable[[Any], Any]] = {
     "identity": lambda linear: linear,

@@ -1,0 +1,115 @@
+"""Works out what one column of an instructor's table holds."""
+
+import keyword
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from autograder.errors import UserError
+from autograder.exercise.study_table import holds_numbers, is_missing, numbers_in
+from autograder.starter.formula import Level
+from autograder.tables import Row, Table
+
+MOST_CATEGORIES = 12
+YES_OR_NO = {"yes": 1, "no": 0, "true": 1, "false": 0, "y": 1, "n": 0}
+# As a column's name in a formula, each of these would hide what the worked code means by it.
+_TAKEN = {"np", "pd", "data", "function", "repeat", "next", "log", "exp", "sqrt", "strata", "offset"}
+_CONTROL = re.compile(r"placebo|control|none|no|never|standard|usual.*|untreated|non.*|normal")
+_UNIT = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\[([^][]+)\]|,\s(.+))")
+
+
+@dataclass
+class Column:
+    """`name` is for code and `label` for prose. `levels` are a category's values, the reference first."""
+
+    name: str
+    label: str
+    unit: str
+    values: list[Level | None]
+    levels: list[Level] = field(default_factory=list)
+    note: str = ""
+
+    def distinct(self) -> list[Level]:
+        """In their natural order, which puts "<25" before "25-34" and "100+"."""
+        return sorted({value for value in self.values if value is not None}, key=_rank)
+
+    def find(self, wanted: Level) -> Level:
+        """The value that the formula means, whatever its letter case."""
+        for value in self.distinct():
+            if value == wanted or _spelling(show(value)) in (_spelling(show(wanted)), self._as_coded(wanted)):
+                return value
+        listed = ", ".join(map(show, self.distinct()[:MOST_CATEGORIES]))
+        raise UserError(
+            f'{self.name} has no value "{show(wanted)}". It has: {listed}.', "Correct the --formula."
+        )
+
+    def make_category(self, reference: Level | None) -> None:
+        """Unless told, the reference is the lowest code or band, a control group, or else the largest group."""
+        levels = self.distinct()
+        if len(levels) > MOST_CATEGORIES:
+            raise UserError(
+                f"{self.name} holds {len(levels)} different values.",
+                f"A predictor must be a number, or have at most {MOST_CATEGORIES} categories.",
+            )
+        controls = [level for level in levels if _CONTROL.fullmatch(_spelling(show(level)))]
+        if reference is not None:
+            first = self.find(reference)
+        elif all(re.search(r"\d", show(level)) for level in levels):
+            first = levels[0]
+        else:
+            first = max(controls or levels, key=self.values.count)
+        self.levels = [first, *(level for level in levels if level != first)]
+
+    def _as_coded(self, wanted: Level) -> str:
+        return str(YES_OR_NO.get(_spelling(show(wanted)))) if self.note else ""
+
+
+def identifier(heading: str) -> str:
+    plain = unicodedata.normalize("NFKD", heading.casefold()).encode("ascii", "ignore").decode()
+    name = re.sub(r"[\W_]+", "_", plain).strip("_")
+    return name if name[:1].isalpha() and not keyword.iskeyword(name) and name not in _TAKEN else f"x_{name}"
+
+
+def read_column(table: Table, rows: Sequence[Row], at: int, name: str, described: str) -> Column:
+    """`described` is a label such as "Age (years)", whose end is taken for the unit."""
+    parts = _UNIT.fullmatch(described)
+    label, unit = (parts[1], parts[2] or parts[3] or parts[4]) if parts else (described, "")
+    texts = [None if is_missing(text := row.text(at)) else text for row in rows]
+    spellings = Counter(unicodedata.normalize("NFC", text) for text in texts if text)
+    if spellings and set(map(_spelling, spellings)) <= YES_OR_NO.keys():
+        coded: list[Level | None] = [YES_OR_NO[_spelling(text)] if text else None for text in texts]
+        return Column(name, label, "", coded, note="1 for yes and 0 for no")
+    if holds_numbers(rows, at) and not _has_open_band(spellings):
+        numbers = numbers_in(table, rows, at)
+        is_whole = all(number is None or number.is_integer() for number in numbers)
+        return Column(name, label, unit, [int(n) if is_whole and n is not None else n for n in numbers])
+    # pandas reads "None" in a CSV file as a missing value.
+    usual = {_spelling(text): re.sub("^None$", "none", text) for text, _ in reversed(spellings.most_common())}
+    return Column(name, label, unit, [usual[_spelling(text)] if text else None for text in texts])
+
+
+def show(value: Level) -> str:
+    return value if isinstance(value, str) else f"{value:g}"
+
+
+def _has_open_band(spellings: Counter[str]) -> bool:
+    """As in 0, 1, 2, 3+. One "<5" among measurements is not a category."""
+    bands = [count for text, count in spellings.items() if re.fullmatch(r"[<>≤≥]=? ?\d+|\d+ ?\+", text)]
+    return len(spellings) <= MOST_CATEGORIES and min(bands, default=0) > 2
+
+
+def _spelling(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".,; ")
+
+
+def _rank(value: Level) -> tuple[float, bool, str]:
+    if not isinstance(value, str):
+        return value, False, ""
+    number = re.search(r"\d+(\.\d+)?", value)
+    return (
+        float(number[0]) if number else -1,
+        not re.match(r"[<≤]|under|below", value.casefold()),
+        value.casefold(),
+    )

@@ -1,0 +1,146 @@
+import unicodedata
+
+import pandas as pd
+import pyreadstat
+import pytest
+
+from autograder.errors import UserError
+from autograder.exercise.data import Sampled
+from autograder.starter import code, words
+from autograder.starter.folder import start_exercise
+from autograder.starter.plan import Plan
+from autograder.starter.study import read_study
+
+COHORT = pd.DataFrame(
+    {
+        "time": range(11, 23),
+        "status": [1, 2, 2] * 4,
+        "ph.ecog": [0, 1, 2, 2] * 3,
+        "Age (years)": range(50, 74, 2),
+        "sex": ["male", "female", "male"] * 4,
+    }
+)
+
+
+def study_of(tmp_path, text, formula, **options):
+    (tmp_path / "t.csv").write_text(text, encoding="utf-8")
+    return read_study(tmp_path / "t.csv", formula, **options)
+
+
+def column_of(tmp_path, values, separator=";"):
+    rows = [f"{10 + at}{separator}{value}" for at, value in enumerate(values * 4)]
+    return study_of(tmp_path, "\n".join([f"y{separator}x", *rows]), "y ~ x").columns["x"]
+
+
+@pytest.mark.parametrize(
+    ("formula", "understood"),
+    [
+        ("time ~ Age (years) + SEX", "time ~ age_years + sex"),
+        ("log(time) ~ `Age (years)` * sex", "np.log(time) ~ age_years + sex + age_years:sex"),
+        ('time ~ Q("Age (years)") + I(age_years^2)', "time ~ age_years + I(age_years ** 2)"),
+        (
+            "Surv(time, status == 2) ~ factor(ph.ecog) + strata(sex)",
+            "Surv(time, status) ~ ph_ecog + strata(sex)",
+        ),
+        ("time ~ sex + offset(np.log(age_years))", "time ~ sex + offset(np.log(age_years))"),
+    ],
+)
+def test_formulas_as_python_and_r_users_write_them(tmp_path, formula, understood):
+    plan = Plan(study_of(tmp_path, COHORT.to_csv(), formula))
+    assert code.key_formula(plan, plan.study.formula.terms) == understood
+
+
+@pytest.mark.parametrize(
+    "term", ["C(ph.ecog, Treatment(reference=2))", 'relevel(factor(ph.ecog), ref = "2")']
+)
+def test_a_reference_can_be_named(tmp_path, term):
+    assert study_of(tmp_path, COHORT.to_csv(), f"time ~ {term}").columns["ph_ecog"].levels == [2, 0, 1]
+
+
+def test_all_that_was_decided_is_told(tmp_path):
+    rows = ["a;Yes;21,5", "b;no;30", "c;NO;1.019,25"] * 3
+    text = "\n".join(["Clinic export", "", "Name;Relapse;Dose (mg)", *rows, "d;yes;NA", ";;", "Mean;;357"])
+    account = "\n".join(words.account(Plan(study_of(tmp_path, text, "relapse ~ dose (mg)"))))
+    assert "relapse (outcome): 1 for yes and 0 for no" in account
+    assert "a number from 21.5 to 1019.25, in mg" in account
+    assert "The event is relapse = 1, in 3 of 9 rows." in account
+    assert "Line 15 is left out, because it is a summary" in account
+    assert "1 of 10 rows are left out for a missing value (dose_mg in 1)" in account
+
+
+@pytest.mark.parametrize(
+    ("values", "levels"),
+    [
+        (["25-34", "<25", "100+", "35-99"], ["<25", "25-34", "35-99", "100+"]),
+        (["0", "1", "2", "3+"], ["0", "1", "2", "3+"]),
+        (["male", "male", "male.", "Male", "female"], ["male", "female"]),
+        (["été", "été", unicodedata.normalize("NFD", "été"), "hiver"], ["été", "hiver"]),
+        (["A+", "A+", "A-"], ["A+", "A-"]),
+        (["Heavy", "Heavy", "None"], ["none", "Heavy"]),
+    ],
+)
+def test_categories_as_people_type_them(tmp_path, values, levels):
+    assert column_of(tmp_path, values).levels == levels
+
+
+@pytest.mark.parametrize(
+    ("values", "separator"), [(["1.200", "950", "87"], ";"), (['"1,200"', "950", "87"], ",")]
+)
+def test_a_mark_that_may_part_thousands_is_not_guessed(tmp_path, values, separator):
+    with pytest.raises(UserError, match=r"line 2.*two ways"):
+        column_of(tmp_path, values, separator)
+
+
+@pytest.mark.parametrize(("suffix", "write"), [("dta", pyreadstat.write_dta), ("sav", pyreadstat.write_sav)])
+def test_stata_and_spss_bring_their_labels(tmp_path, suffix, write):
+    table = pd.DataFrame({"sbp": [*range(120, 131), None], "arm": [1, 2, 2] * 4})
+    labels = {"column_labels": ["Systolic pressure (mmHg)", "Arm"]}
+    write(
+        table,
+        str(tmp_path / f"t.{suffix}"),
+        variable_value_labels={"arm": {1: "Placebo", 2: "Drug"}},
+        **labels,
+    )
+    study = read_study(tmp_path / f"t.{suffix}", "sbp ~ arm")
+    assert (study.columns["sbp"].label, study.columns["sbp"].unit) == ("Systolic pressure", "mmHg")
+    assert study.columns["arm"].levels == ["Placebo", "Drug"]
+    assert study.data["sbp"].tolist() == list(range(120, 131))
+
+
+def test_a_key_samples_from_any_table_that_new_reads(tmp_path):
+    (tmp_path / "t.csv").write_text("Export\nbmi;arm\n21,5;drug\n30;placebo\n", encoding="utf-8")
+    table = Sampled("t.csv", ["bmi", "arm"], rows=2).read(tmp_path)
+    assert table.to_dict("list") == {"bmi": [21.5, 30], "arm": ["drug", "placebo"]}
+
+
+def test_a_label_stays_text_in_the_exercise(tmp_path):
+    (tmp_path / "t.csv").write_text(COHORT.to_csv(), encoding="utf-8")
+    label = '<script>"`{eval}`$'
+    start_exercise(tmp_path, "mine", tmp_path / "t.csv", "time ~ age_years", labels={"age_years": label})
+    title = (tmp_path / "mine/notebook.md").read_text(encoding="utf-8").splitlines()[0]
+    assert title.endswith(r'\<script\>"\`\{eval\}\`\$?')
+
+
+@pytest.mark.parametrize(
+    ("name", "formula", "complaint"),
+    [
+        ("mine", "time ~ ph.ecog", r"C\(ph_ecog\) in the formula"),
+        ("mine", "status ~ sex", "status == 2 ~"),
+        ("mine", "Surv(time, status) ~ sex", r"Surv\(time, status == 2\)"),
+        ("mine", "sex ~ time", "sex == 'male'"),
+        ("mine", "ph.ecog ~ time", "--model ordinal"),
+        ("mine", "time ~ weight", 'no column "weight"'),
+        ("mine", "time = sex", "not of the form"),
+        ("mine", "time ~ ns(age_years, 3)", "cannot be made with"),
+        ("mine", "time ~ log(sex)", "holds text"),
+        ("mine", "time ~ sex + C(status) + I(age_years / 2) + age_years", "follows from the others"),
+        ("../out", "time ~ sex", "cannot name"),
+        ("ex3_1", "time ~ sex", "already"),
+    ],
+)
+def test_what_is_wrong_or_ambiguous_is_named_and_leaves_nothing(tmp_path, name, formula, complaint):
+    (tmp_path / "t.csv").write_text(COHORT.to_csv(), encoding="utf-8")
+    (tmp_path / "exercises").mkdir()
+    with pytest.raises(UserError, match=complaint):
+        start_exercise(tmp_path / "exercises", name, tmp_path / "t.csv", formula)
+    assert not list((tmp_path / "exercises").iterdir())
