@@ -10,6 +10,7 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
+from autograder.content import in_natural_order
 from autograder.course.files import write_whole
 from autograder.course.settings import Settings, did_you_mean, read_settings
 from autograder.errors import UserError
@@ -71,7 +72,7 @@ class Course:
     def released(self) -> list[str]:
         # A copy that a sync program makes, such as "ex3_1 2", has no exercise's id for its name.
         names = (path.parent.name for path in self.root.glob("records/*/release.json"))
-        released = sorted(filter(_EXERCISE_ID.fullmatch, names))
+        released = sorted(filter(_EXERCISE_ID.fullmatch, names), key=in_natural_order)
         # Taken for unreleased, an exercise would drop out of the term's total, or be given new data.
         for folder in self.root.glob("originals/[!.]*/"):
             if folder.name not in released and _EXERCISE_ID.fullmatch(folder.name) and folder.is_dir():

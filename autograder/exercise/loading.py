@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.content import content_root
+from autograder.content import content_root, in_natural_order
 from autograder.errors import UserError
 from autograder.exercise import r_code, solution_regions
 from autograder.exercise.blocks import Block, Code, Text, Written
@@ -55,7 +55,8 @@ class Exercise:
 
 
 def exercises_in(folder: Path) -> dict[str, Path]:
-    return {path.parent.name: path.parent for path in sorted(folder.glob("*/notebook.md"))}
+    names = sorted((path.parent.name for path in folder.glob("*/notebook.md")), key=in_natural_order)
+    return {name: folder / name for name in names}
 
 
 def shipped_exercises() -> dict[str, Path]:

@@ -3,12 +3,13 @@
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.content import in_natural_order
 from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.exercise.loading import exercises_in
 from autograder.site import course_pages
 from autograder.site.course_site import SiteSettings, read_site_settings, refuse, require_known
-from autograder.site.edition import Edition, Offered, Toc, in_natural_order, title_in
+from autograder.site.edition import Edition, Offered, Toc, title_in
 from autograder.site.files import read_tree
 from autograder.site.references import labels_in
 

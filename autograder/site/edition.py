@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from autograder.content import in_natural_order
 from autograder.exercise.loading import exercises_in
 from autograder.site.files import read_tree
 
@@ -44,11 +45,6 @@ class Offered:
 def title_in(text: str) -> str:
     heading = re.search(r"^# +(.+?)\s*$", text, re.MULTILINE)
     return heading[1] if heading else ""
-
-
-def in_natural_order(name: str) -> list[Any]:
-    """A sorting key that puts ex2_1 before ex10_1."""
-    return [int(part) if part.isdecimal() else part for part in re.split(r"(\d+)", name)]
 
 
 def book_exercises(root: Path) -> dict[str, Offered]:

@@ -23,7 +23,7 @@ class Family(NamedTuple):
     r: str
 
 
-_PRECISELY = '.fit(method="bfgs", gtol=1e-8, maxiter=1000, disp=False)'
+_PRECISELY = '.fit(method="bfgs", gtol=1e-7, maxiter=1000, disp=False)'
 FAMILIES = {
     "linear": Family(
         "linear model", "Linear", "", "ch3/multiple",

@@ -4,6 +4,7 @@ import inspect
 import re
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
 import jinja2
@@ -13,6 +14,7 @@ from autograder.content import content_root
 from autograder.errors import UserError
 from autograder.exercise.loading import FILES, load_exercise, shipped_exercises
 from autograder.starter import code, words
+from autograder.starter.blind_spots import blind_spots
 from autograder.starter.plan import Plan
 from autograder.starter.simulation import FORMULA, LABELS, simulate
 from autograder.starter.study import read_study
@@ -56,20 +58,23 @@ def start_exercise(
             path = _find(table)
             plan = Plan(read_study(path, formula, model, labels))
             plan.study.data.to_csv(draft / "data.csv", index=False)
-            _write(draft, plan, book_data=path.stem if path != table else "")
+            write = partial(_write, draft, plan, book_data=path.stem if path != table else "")
         else:
-            _write(
-                draft,
-                plan := _simulated_plan(Path(scratch)),
-                simulation=inspect.getsource(simulate).partition("\n")[2],
-            )
+            plan = _simulated_plan(Path(scratch))
+            write = partial(_write, draft, plan, simulation=inspect.getsource(simulate).partition("\n")[2])
+        write({})
         try:
-            load_exercise(draft)
+            unseen = blind_spots(load_exercise(draft))
         except UserError as error:
             cause = f"That model cannot be fitted to these data: {error.__cause__ or error.cause}."
             raise UserError(cause, "Choose other predictors, or join small categories.") from None
+        write(unseen)
         draft.rename(target)
-    return words.account(plan) if table else []
+    told = [
+        f"On these data, these slips often give the right {name} too, and then earn its mark: {', '.join(slips)}."
+        for name, slips in unseen.items()
+    ]
+    return [*(words.account(plan) if table else []), *told]
 
 
 def _find(table: Path) -> Path:
@@ -89,7 +94,9 @@ def _simulated_plan(scratch: Path) -> Plan:
     return Plan(read_study(scratch / "drawn.csv", FORMULA, labels=LABELS))
 
 
-def _write(draft: Path, plan: Plan, *, book_data: str = "", simulation: str = "") -> None:
+def _write(
+    draft: Path, plan: Plan, unseen: Mapping[str, list[str]], *, book_data: str = "", simulation: str = ""
+) -> None:
     study = plan.study
     for name in FILES:
         text = _TEMPLATES.get_template(f"{name}.jinja").render(
@@ -102,6 +109,7 @@ def _write(draft: Path, plan: Plan, *, book_data: str = "", simulation: str = ""
             categories={name: column.levels for name, column in study.columns.items() if column.levels},
             code=code,
             words=words,
+            unseen=unseen,
             book_data=book_data,
             simulation=simulation,
         )

@@ -64,6 +64,6 @@ def test_a_new_exercise_is_fair_as_it_comes_in_both_languages(tmp_path, name, r_
 def test_students_are_not_told_that_a_whole_table_is_their_own(tmp_path):
     course = create_course(tmp_path / "course")
     account = start_exercise(course.exercises, "rates", Path("doctors"), MODELS["rates"][1])
-    assert "every student gets all the rows" in account[-1]
+    assert "every student gets all the rows" in " ".join(account)
     assert "student id" not in release(course, "rates").read_text(encoding="utf-8")
     assert read_release(course, "rates").salt is None
