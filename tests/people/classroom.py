@@ -10,6 +10,7 @@ import re
 import shutil
 import sqlite3
 import zipfile
+from datetime import date, timedelta
 from functools import cache
 
 from typer.testing import CliRunner
@@ -118,8 +119,8 @@ class Classroom:
             arrivals.take_submitted()
             if download:
                 arrivals.take_download(self.zip(download) if isinstance(download, dict) else download)
-            self.arrived = arrivals.arrived
-            return {student.student_id: version_in(student) for student in judge_all(arrivals).students}
+            self.arrived, self.graded = arrivals.arrived, judge_all(arrivals)
+            return {student.student_id: version_in(student) for student in self.graded.students}
 
     def results(self, exercise=FIRST):
         return {student.student_id: student for student in read_results(self.course, exercise).students}
@@ -183,7 +184,7 @@ def gradescope(*submissions):
         files[f"assignment_7_export/submission_{number}/work.ipynb"] = content
         lines += [
             f"submission_{number}:",
-            f"  :created_at: 2026-12-{day:02} 12:00:00.000000000 -08:00",
+            f"  :created_at: {date(2026, 11, 30) + timedelta(days=day)} 12:00:00.000000000 -08:00",
             "  :submitters:",
         ]
         for name, sid, email in members:
