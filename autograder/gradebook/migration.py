@@ -25,7 +25,7 @@ from autograder.gradebook.notebook import unused_secret
 from autograder.gradebook.people import read_directory, save_directory
 from autograder.gradebook.work import Work
 from autograder.people.directory import Directory, Finder, Link, Person, Sighting, distinct
-from autograder.people.ids import id_key, share_a_name
+from autograder.people.ids import id_key, name_words
 from autograder.people.resolving import resolve
 from autograder.people.sender import NUMBERED, Sender
 from autograder.people.telling import rule_out
@@ -143,10 +143,7 @@ class _People:
         for person in [person for person in directory.people.values() if person.doubt]:
             link, guess = directory.links[person.founder], directory.people[person.candidates[0]]
             claims = {(guess.key, exercise) for exercise in link.seen}
-            sender = link.sender
-            was_believed = (
-                sender.anonymous or sender.platform == "flat" or share_a_name(sender.name, guess.name)
-            )
+            was_believed = _format_1_believed(link.sender, guess)
             if (
                 len(person.candidates) == 1
                 and guess.standing == "listed"
@@ -154,9 +151,15 @@ class _People:
                 and not claims & taken
             ):
                 taken |= claims
-                directory.links[sender.key] = replace(
+                directory.links[person.founder] = replace(
                     link, person=guess.key, evidence="upgrade", first_id=person.id
                 )
                 directory.people[person.key] = replace(person, founder="")
             else:
                 rule_out(directory, link)
+
+
+def _format_1_believed(sender: Sender, guess: Person) -> bool:
+    name = "".join(name_words(sender.name or sender.label))
+    shares_a_name = any(word in name for word in name_words(guess.name) if len(word) > 2)
+    return sender.anonymous or sender.platform == "flat" or shares_a_name or not guess.name

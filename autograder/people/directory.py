@@ -92,11 +92,16 @@ class Link:
 
 @dataclass
 class Directory:
-    """`roster_digest` names the roster file that was last followed."""
+    """`roster_digest` names the roster file that was last followed.
+
+    `id_owners` has the first owner of every id that the roster has ever had. `reused_ids` have had another since.
+    """
 
     people: dict[int, Person] = field(default_factory=dict)
     links: dict[str, Link] = field(default_factory=dict)
     roster_digest: str = ""
+    reused_ids: tuple[str, ...] = ()
+    id_owners: dict[str, int] = field(default_factory=dict)
     last_key: int = 0
 
     def new_key(self) -> int:
@@ -133,7 +138,7 @@ class Finder:
     """Looks people up by any id that they have, or have had. Make a new one after the directory changes."""
 
     def __init__(self, directory: Directory) -> None:
-        self._directory = directory
+        self._directory, self.reused_ids = directory, frozenset(directory.reused_ids)
         people = directory.people.values()
         self.listed = Roster(person for person in people if person.standing == "listed")
         self.enrolled = Roster(person for person in people if person.standing != "unlisted")

@@ -39,6 +39,10 @@ def follow(directory: Directory, rows: Sequence[Student]) -> None:
         else:
             del people[person.key]
     _contest_exchanged_ids(directory, edit.before, pairs)
+    numbers = {id_key(p.number): p.key for p in people.values() if p.standing == "listed" and p.number}
+    directory.id_owners = numbers | directory.id_owners
+    reused = (number for number, owner in numbers.items() if directory.id_owners[number] != owner)
+    directory.reused_ids = distinct([*directory.reused_ids, *reused])
 
 
 class _Edit:
@@ -73,7 +77,11 @@ class _Edit:
 
     def as_left(self, person: Person, joiners: Roster[Person]) -> Person:
         if person.standing == "left":
-            return person
+            namesakes = (
+                joiner.key for joiner in joiners.named(person.name) if not _other_email(person, joiner)
+            )
+            maybe = (*person.candidates, *namesakes)
+            return replace(person, doubt=_UNCERTAIN.format(shown=person.shown), candidates=maybe)
         holder = joiners.find(person.number, loose=False) if person.number else None
         alike = [*joiners.named(person.name), *([holder] if holder else [])]
         if not person.aliases:

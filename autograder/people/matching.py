@@ -83,8 +83,10 @@ def _by_name(link: Link, finder: Finder) -> Match | None:
     if not possible:
         return Match(doubt=f"The name is on the roster, but not with {sender.aliases[0]}.", candidates=named)
     confirmed = [person for person in possible if any(map(person.answers_to, link.typed))]
-    if len(confirmed) > 1 and link.evidence == "name and id":
-        confirmed = [person for person in confirmed if person.key == link.person] or confirmed
+    if link.evidence == "name and id" and (still := [p for p in confirmed if p.key == link.person]):
+        confirmed = still
+    elif len(possible) > 1 and finder.reused_ids.issuperset(link.typed):
+        confirmed = []  # The id may have been typed while it was the other's.
     if len(confirmed) == 1:
         return Match(confirmed[0], "name and id")
     if len(possible) > 1:

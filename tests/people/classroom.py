@@ -44,6 +44,7 @@ def released_course(folder):
 @cache
 def _pattern():
     notebook = worked("TYPED").append("task-1", "# Version: VERSION.")
+    del notebook.document["metadata"]["clinreg"]  # So that it serves for each of the exercises.
     return bytes(notebook.delete("setup"))
 
 

@@ -5,11 +5,14 @@ import itertools
 import random
 from collections import defaultdict
 from dataclasses import dataclass, field
+from string import ascii_lowercase
 
+from autograder.course.release import marking_basis
 from autograder.downloads.inspection import UNTOUCHED
 from autograder.gradebook.attempts import read_attempts, reconcile
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.results import results_in
 from autograder.grading import decisions, identities
 from tests.people import classroom
 from tests.people.classroom import EXERCISES, blank, version_in, work
@@ -70,6 +73,7 @@ class Term:
         self.platform = self.random.choice(PLATFORMS)
         self.style = self.random.choice(ROSTERS[: 4 if self.platform == "canvas" else 3])
         self.humans, self.uploads, self.downloads, self.log = [], [], [], []
+        self.basis, self.read, self.read_at = marking_basis(room.course, EXERCISES[0]), {}, -1
         self.serials = itertools.count(1)
         self.senders, self.authors, self.marks, self.dismissed = {}, {}, {}, {}
         self.has_roster = self.style == "lines" or self.random.random() < 0.75
@@ -90,7 +94,8 @@ class Term:
         for event in self.random.choices(list(weights), list(weights.values()), k=40):
             event()
         for download in self.downloads:
-            self.grade(download)
+            if not all(sent.is_graded for sent in download.uploads):
+                self.grade(download)
         self.finish()
 
     def note(self, kind, *facts):
@@ -142,7 +147,8 @@ class Term:
 
     def rename(self):
         human = self.random.choice(self.humans)
-        human.name = f"{human.name.split()[0]} Newname{'abcdefghij'[self.random.randrange(10)]}{'abcdefghijklmnopqrstuvwxyz'[human.number % 26]}"
+        letters = self.random.choice("abcdefghij") + ascii_lowercase[human.number % 26]
+        human.name = f"{human.name.split()[0]} Newname{letters}"
         self.note("rename", human.number, human.name)
         if self.random.random() < 0.5:
             human.listed_name = human.name
@@ -236,13 +242,14 @@ class Term:
         human = sent.authors[0]
         group = next((name for name, members in self.groups.items() if members == sent.authors), "")
         given, _, family = human.name.partition(" ")
-        day, hour = 1 + sent.serial // 12, 1 + sent.serial % 11
+        run_together = (group or family + given).replace(" ", "").lower()
+        day, when = 1 + sent.serial // 12, f"Dec {1 + sent.serial // 11}, 2026 {1 + sent.serial % 11}00 AM"
         participant = 1000 * EXERCISES.index(sent.exercise) + human.number + bool(group)
         return {
-            "canvas": f"{(group or family + given).replace(' ', '').lower()}_{40000 + human.number}_{9900000 + sent.serial}_a.ipynb",
+            "canvas": f"{run_together}_{40000 + human.number}_{9900000 + sent.serial}_a.ipynb",
             "moodle": f"{group or human.name}_{participant + 500 * (not group)}_assignsubmission_file/a.ipynb",
             "blackboard": f"Set_u{human.number}_attempt_2026-12-{day:02}-{sent.serial % 12:02}-00-00_a.ipynb",
-            "brightspace": f"{70000 + human.number}-5 - {human.name} - Dec {1 + sent.serial // 11}, 2026 {hour}00 AM - a.ipynb",
+            "brightspace": f"{70000 + human.number}-5 - {human.name} - {when} - a.ipynb",
             "folders": f"{human.id}/a.ipynb",
         }[self.platform]
 
@@ -332,8 +339,17 @@ class Term:
     # The truth.
 
     def results(self, exercise):
-        self.room.grade(None, exercise)
-        return {result.student_id: result for result in self.room.graded.students}
+        """As they stand, after grading whatever a decision or the roster has made count."""
+        if self.read_at != len(self.log):
+            course, self.read, self.read_at = self.room.course, {}, len(self.log)
+            with connect(course) as connection:
+                for name in EXERCISES:
+                    ledger = Ledger(connection, name)
+                    self.read[name] = results_in(course, ledger)
+                    if not all(w.dismissed or w.is_current(self.basis) for w in ledger.works().values()):
+                        self.room.grade(None, name)
+                        self.read[name] = self.room.graded
+        return {result.student_id: result for result in self.read[exercise].students}
 
     def graded(self, exercise, authors):
         return [s for s in self.uploads if (s.exercise, s.authors) == (exercise, authors) and s.is_graded]
@@ -382,6 +398,7 @@ class Term:
             for result in self.results(exercise).values():
                 if result.status == "held" and expected[result.student_id]:
                     decisions.accept(self.room.course, exercise, result.student_id)
+                    self.note("accept", exercise, result.student_id)
             results = self.results(exercise)
             assert {name: version_in(r) if r.marks else "" for name, r in results.items()} == expected, (
                 exercise

@@ -1,0 +1,117 @@
+"""Exports and totals, as commands in a real course."""
+
+import json
+import sqlite3
+import zipfile
+from contextlib import closing
+
+import pytest
+
+from autograder.course.files import write_whole
+from autograder.errors import UserError
+from autograder.grading.setup import load_assignment
+from tests.people.classroom import FIRST, SECOND, canvas, folder, moodle, work
+
+CANVAS = "Student,ID,Section,Exercise 3.1 (7)\nPoints Possible,,,11\nAna,11,A,\nBen,12,A,\n"
+
+
+@pytest.mark.parametrize("command", [["export", FIRST], ["total"]])
+@pytest.mark.parametrize("name", ["marks.csv", "marks.xlsx"])
+def test_only_a_file_that_the_course_wrote_is_replaced(room, command, name):
+    room.grade(folder("s1", work("s1")))
+    room.run(*command, "--out", name)
+    room.mark("s1", 2)
+    room.run(*command, "--out", name)
+    for content in (b"My thesis", (room.root / name).read_bytes() + b"my own column"):
+        (room.root / name).write_bytes(content)
+        assert "Nothing was written" in room.run(*command, "--out", name, fails=True)
+        assert (room.root / name).read_bytes() == content
+
+
+def test_lateness_is_charged_once_on_canvas(room):
+    room.grade(canvas("ana_LATE", 11, 1, work("a")) | canvas("ben", 12, 2, work("b")))
+    for student in ("11", "12"):
+        room.mark(student, 2)
+    late = f"[exercises.{FIRST}]\npenalty_percent_per_day = 10\ndays_late = {{ 11 = 1, 12 = 1 }}"
+    for setting, marks in {"false": ["7.90", "7.90"], "true": ["9.00", "7.90"]}.items():
+        room.settings(f"canvas_deducts_late = {setting}\n{late}")
+        assert [row[-1] for row in room.fill(CANVAS)[0][1:]] == marks
+    room.settings(late)
+    assert "canvas_deducts_late" in room.run(
+        "export", FIRST, "--into", "sheet.csv", "--out", "o.csv", fails=True
+    )
+
+
+def test_another_exercises_only_column_is_not_filled(room):
+    room.grade(canvas("ana", 11, 1, work("a")), SECOND)
+    room.write("sheet.csv", CANVAS)
+    arguments = "export", SECOND, "--auto-only", "--into", "sheet.csv", "--out", "o.csv"
+    assert "seems to be another assignment" in room.run(*arguments, fails=True)
+    room.run(*arguments, "--column", "Exercise 3.1")
+
+
+def test_moodle_gets_the_comments_and_the_instructor_is_told_what_to_tick(room):
+    room.grade(moodle("Ana", 5, work("a")))
+    room.mark("Ana", 2, comment="Label the axes.")
+    (row,), said = room.fill("Identifier,Grade,Maximum Grade,Feedback comments\nParticipant 5,,11,\n")
+    assert row[1] == "9.00"
+    assert row[3].endswith(": Label the axes.")
+    assert "Allow updating records" in said
+
+
+def test_a_groups_feedback_goes_back_once(room):
+    room.write("groups.csv", "group,id\nTeam A,s1\nTeam A,s2\n")
+    room.settings(f'[exercises.{FIRST}]\ngroups = "groups.csv"')
+    room.grade(moodle("Team A", 5, work("s1")))
+    write_whole(room.results()["s1"].notebook, work("s1"))
+    assert "Not in the zip" not in room.run("feedback", FIRST, "--zip", "back.zip")
+    assert zipfile.ZipFile(room.root / "back.zip").namelist() == [
+        "Team A_5_assignsubmission_file/ex3_1-feedback.html"
+    ]
+
+
+def test_a_term_with_a_resit_and_an_excused_student(room):
+    room.roster("id\ns1\ns2\ns3\n")
+    room.settings(
+        f'[exercises.{SECOND}]\nexcused = ["s2", "s404"]\n'
+        f'[exercises.resit]\nresit_of = "{FIRST}"\nresit_cap_percent = 60'
+    )
+    room.run("release", "resit")
+    data = [load_assignment(room.course, name).variables("s1")["data"] for name in (FIRST, "resit")]
+    assert not data[0].equals(data[1])
+    room.grade(folder("s1", work("s1")) | folder("s2", work("s2")))
+    assert room.grade(folder("s1", work("s1")) | folder("s3", work("s3")), SECOND)["s2"] == "excused"
+
+    first_notebook = json.loads(work("s1")) | {"metadata": {"clinreg": {"exercise": FIRST}}}
+    files = folder("s1", json.dumps(first_notebook)) | folder("s3", work("s3"))
+    assert room.grade(files, "resit") == {"s1": "held", "s3": "first"}
+    room.run("dismiss", "resit", "s1")
+    said = room.run("total", FIRST, SECOND, "--auto-only", "--out", "term.csv")
+    assert [row["percent"] for row in room.read("term.csv")] == ["100", "100", "80"]
+    assert "course.toml names s404" in said
+
+
+def test_nbgraders_export_says_what_ours_says(room, monkeypatch):
+    from nbgrader.apps import ExportApp
+
+    room.roster("id,name\ns1,Ana\ns2,Ben\ns3,Cy\ns4,Di\n")
+    room.grade(folder("s1", work("s1")) | folder("s2", work("s2")) | folder("s3", work("s4")))
+    room.mark("s1", 2)
+    monkeypatch.chdir(room.root)
+    app = ExportApp()
+    app.initialize(["--assignment", FIRST])
+    app.start()
+    assert [(row["student_id"], row["status"], row["score"]) for row in room.read("grades.csv")] == [
+        ("s1", "graded", "9.0"),
+        ("s2", "needs_marking", ""),
+        ("s3", "held", ""),
+        ("s4", "missing", ""),
+    ]
+
+
+def test_damaged_records_of_people_are_named(room):
+    room.grade(folder("s1", work("s1")))
+    with closing(sqlite3.connect(room.root / "gradebook.db")) as connection, connection:
+        connection.execute("UPDATE clinreg_people SET directory = '{'")
+    with pytest.raises(UserError, match="who is who are damaged"):
+        room.results()
