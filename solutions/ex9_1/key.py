@@ -109,15 +109,13 @@ def questions(data):
 
 def plots(data):
     cohort = analysed(data)
-    interaction = Logistic("fell ~ sedative:C(female) + female + age + frailty", cohort)
+    terms = "I(sedative * (1 - female))", "I(sedative * female)"
+    interaction = Logistic(f"fell ~ {' + '.join(terms)} + female + age + frailty", cohort)
 
     def within(sex, female):
         alone = Logistic("fell ~ sedative + age + frailty", cohort[cohort["female"] == female])
         what = f"the odds ratio in {sex}"
-        return plot.any_of(
-            plot.ratio(what, alone, "sedative"),
-            plot.ratio(what, interaction, f"sedative:C(female)[{female}]"),
-        )
+        return plot.any_of(plot.ratio(what, alone, "sedative"), plot.ratio(what, interaction, terms[female]))
 
     rows = {
         "wom|fem": within("women", 1),
