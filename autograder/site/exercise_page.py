@@ -102,6 +102,8 @@ def _task(block: Block, exercise: Exercise, undefined: set[str], verdicts: dict[
         case Code(role="given"):
             can_run = not _names(block, ast.Load) & undefined
             python = _run(block) if can_run else _directive("code-block", "python", block.source)
+            if exercise.has_r and not block.r and _only_imports(block):
+                return _for_each_language([python], [])
             return [_with_r(python, block.r), *_hints(block, exercise)]
         case Code(role="answer"):
             python = _directive("code-block", "python", solution_regions.blanked(block.source))
@@ -186,6 +188,10 @@ def _directive(name: str, argument: str, *parts: str) -> str:
     body = "\n\n".join(filter(None, parts))
     fence = "`" * (1 + max(map(len, re.findall("``+", body)), default=2))
     return f"{fence}{{{name}}} {argument}\n{body}\n{fence}"
+
+
+def _only_imports(cell: Code) -> bool:
+    return all(isinstance(line, ast.Import | ast.ImportFrom) for line in ast.parse(cell.source).body)
 
 
 def _names(cell: Code, use: type[ast.expr_context]) -> set[str]:

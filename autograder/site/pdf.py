@@ -58,6 +58,7 @@ def _print(browser: str, page: Path, pdf: Path) -> Path:
         "--headless",
         f"--user-data-dir={pdf.with_suffix('')}",
         "--disable-background-networking",
+        "--font-render-hinting=none",
         "--no-pdf-header-footer",
         "--generate-pdf-document-outline",
         f"--print-to-pdf={pdf}",

@@ -108,7 +108,9 @@ def test_a_phone_gets_figures_of_its_own_width_and_every_number_of_a_wide_table(
     tab.goto(f"{site_url}/book/ch2/fit-and-inference.html")
     parts = tab.locator("table[hidden] + .table-rearranged:has(table)").first
     whole = parts.locator("xpath=preceding-sibling::table[1]")
-    assert sorted(parts.locator("td").all_text_contents()) == sorted(whole.locator("td").all_text_contents())
+    assert set(parts.locator("td").all_text_contents()) == set(whole.locator("td").all_text_contents())
+    coefficients = tab.locator(".table-rearranged table", has_text="0.975]").first
+    assert "[0.025" in coefficients.inner_text() and "Intercept" in coefficients.inner_text()
     image = tab.locator("picture.stacked img").first
     image.click()
     assert image.evaluate("(image) => image.currentSrc").endswith("-narrow.png")

@@ -76,7 +76,7 @@ def _move_answers(body: Tag, page: str, prefix: str, answers: list[dict[str, str
         if box.name == "form":
             name, answer = f"Question {number}", _answer(box)
             place = box.select(".selfcheck-title")[0]
-            words = f'{name} <a href="#{answered}">(answer)</a>'
+            words = f'{name} <a class="to-answer" href="#{answered}">See the answer</a>'
         else:
             box.select("summary")[0].decompose()
             task = box.find_previous(["h2", "h3", "h4"])

@@ -1,6 +1,7 @@
 """Cuts a finished page into slides: those that its author wrote, or else its main points and exhibits."""
 
 import copy
+import itertools
 import re
 from collections.abc import Iterator
 from html import escape
@@ -11,11 +12,14 @@ from sphinx.util import logging
 logger = logging.getLogger(__name__)
 
 Slide = dict[str, str]
-WORDS_ON_A_SLIDE = 75
+WORDS_ON_A_SLIDE = 85
 WORDS_BESIDE_A_FIGURE = 60
+WORDS_IN_A_THOUGHT = 30
 ROWS_ON_A_SLIDE = 12
 SENTENCE_END = re.compile(r"(?<=[.?!])(?<!\bal\.)(?<!\bvs\.)\s+(?=[A-Z]|$)")
-POINTS_BACK = re.compile(r"(This|That|These|Those|It|Its|They|Their|Such|Both|So|But|The result|Together)\b")
+POINTS_BACK = re.compile(
+    r"(This|That|These|Those|It|Its|They|Their|Such|Both|So|And|But|Then|The result|Together)\b"
+)
 EXHIBITS = "figure, .equation, .selfcheck, table"
 
 
@@ -51,7 +55,8 @@ def _section_slides(section: Tag) -> Iterator[Slide]:
     points: list[str] = []
     for block in blocks:
         if block.name in ("p", "ul", "ol"):
-            points += _defining_sentences(block)
+            # A paragraph that leads into an equation ends on the equation's slide.
+            points += [point for point in _defining_sentences(block) if point not in _lead_in(block)]
         elif slides := list(
             _callout_slides(block) if _is(block, "admonition") else _exhibit_slides(title, block)
         ):
@@ -84,7 +89,7 @@ def _callout_slides(callout: Tag) -> Iterator[Slide]:
         if block.name in ("ul", "ol"):
             points += map(_inline, block.find_all("li", recursive=False))
         else:
-            points += _sentences(block) if block.name == "p" else [str(block)]
+            points += _thoughts(block) if block.name == "p" else [str(block)]
     yield from (slide | {"kind": kind} for slide in _bullet_slides(title, points))
 
 
@@ -95,10 +100,11 @@ def _exhibit_slides(title: str, block: Tag) -> Iterator[Slide]:
         if _is(exhibit, "selfcheck"):
             yield {"title": "Check yourself", "figure": str(exhibit)}
         elif _is(exhibit, "equation"):
-            yield {"title": title, "figure": _in_its_sentence(exhibit)}
+            if not _is(exhibit.find_previous_sibling(), "equation"):
+                yield {"title": title, "figure": _in_its_sentence(exhibit)}
         elif exhibit.name == "table":
             if len(exhibit.find_all("tr")) <= ROWS_ON_A_SLIDE and _is_for_the_room(exhibit):
-                yield {"title": title, "figure": str(exhibit)}
+                yield {"title": title, "figure": f"{exhibit}{_comment(block) if _is(block, 'cell') else ''}"}
         elif caption := exhibit.select_one(".caption-text"):
             picture = str(exhibit.find("img"))
             if len(caption.get_text().split()) > WORDS_BESIDE_A_FIGURE:
@@ -117,23 +123,52 @@ def _is_for_the_room(table: Tag) -> bool:
     """Of a statsmodels summary only the coefficients are, and rows of raw data are not."""
     if _is(table, "simpletable"):
         return "coef" in table.get_text()
-    return [name.get_text() for name in table.select("tbody th", limit=2)] != ["0", "1"]
+    return [name.get_text() for name in table.select("tbody th", limit=2)] not in (["0"], ["0", "1"])
 
 
 def _in_its_sentence(equation: Tag) -> str:
-    above, below = equation.find_previous_sibling(), equation.find_next_sibling()
-    before = _sentences(above)[-1:] if above and above.name == "p" else []
-    after = _sentences(below)[:1] if below and below.name == "p" else []
-    # Only words that explain the symbols: others lead on to something that is not on the slide.
-    after = [sentence for sentence in after if "<math" in sentence and _is_whole(sentence)]
-    return "".join(
-        [*(f"<p>{text}</p>" for text in before), str(equation), *(f"<p>{text}</p>" for text in after)]
-    )
+    """An equation and any that follow at once, between the words that lead in and those that explain them."""
+    above = equation.find_previous_sibling()
+    equations = [
+        equation,
+        *itertools.takewhile(lambda tag: _is(tag, "equation"), equation.find_next_siblings()),
+    ]
+    comment = _comment(equations[-1])
+    lead_in = f"<p>{_lead_in(above)}</p>" if above else ""
+    return "".join([lead_in, *map(str, equations), comment if "<math" in comment else ""])
+
+
+def _lead_in(block: Tag) -> str:
+    """The end of a paragraph that an equation follows."""
+    leads_in = block.name == "p" and _is(block.find_next_sibling(), "equation")
+    return "".join(_thoughts(block)[-1:]) if leads_in else ""
+
+
+def _comment(exhibit: Tag) -> str:
+    """The start of the paragraph below an exhibit, unless it runs on into something else."""
+    below = exhibit.find_next_sibling()
+    first = "".join(_thoughts(below)[:1]) if below and below.name == "p" else ""
+    return f"<p>{first}</p>" if _is_whole(first) else ""
+
+
+def _thoughts(paragraph: Tag) -> list[str]:
+    """The sentences, each joined to the one before if it points back to it. Pointers to other pages are dropped."""
+    thoughts: list[str] = []
+    for sentence in _sentences(paragraph):
+        if thoughts and POINTS_BACK.match(sentence) and _length(thoughts[-1]) < WORDS_IN_A_THOUGHT:
+            thoughts[-1] += f" {sentence}"
+        elif not sentence.startswith("See <a"):
+            thoughts.append(sentence)
+    return thoughts
+
+
+def _length(html: str) -> int:
+    return len(re.sub(r"<[^>]*>", "", html).split())
 
 
 def _bullet_slides(title: str, points: list[str]) -> Iterator[Slide]:
     """As few slides as will hold the points, about equally full."""
-    lengths = [len(re.sub(r"<[^>]*>", "", point).split()) for point in points]
+    lengths = list(map(_length, points))
     count = -(-sum(lengths) // WORDS_ON_A_SLIDE)
     groups: dict[int, list[str]] = {}
     for index, point in enumerate(points if count else []):
@@ -169,5 +204,5 @@ def _inline(item: Tag) -> str:
     return item.decode_contents().strip()
 
 
-def _is(tag: Tag, name: str) -> bool:
-    return name in tag.get_attribute_list("class")
+def _is(tag: Tag | None, name: str) -> bool:
+    return tag is not None and name in tag.get_attribute_list("class")

@@ -37,7 +37,9 @@ function withColumns(table, columns) {
 
 function inParts(table, box) {
   const rows = grid(table);
-  const holdsNames = (column) => rows.every((row) => row[column]?.tagName !== "TD") || (!column && table.matches(".table"));
+  const holdsNames = (column) =>
+    rows.every((row) => row[column]?.tagName !== "TD" || !row[column].textContent.trim()) ||
+    (column === 0 && table.matches(".table"));
   const fits = (columns) => {
     const trial = box.appendChild(withColumns(table, columns));
     const width = trial.offsetWidth;
@@ -52,6 +54,12 @@ function inParts(table, box) {
     else if (groups.length && !startsAfresh && fits([...groups.at(-1), column])) groups.at(-1).push(column);
     else groups.push([...names, column]);
   });
+  // The last two columns are often the limits of an interval, so the last does not stand alone.
+  const [previous, last] = groups.slice(-2);
+  if (last?.length === names.length + 1 && previous.length > names.length + 2 && previous[0] === last[0]) {
+    const pair = [...names, previous.at(-1), last.at(-1)];
+    if (fits(pair)) groups.splice(-2, 2, previous.slice(0, -1), pair);
+  }
   const parts = groups.map((columns) => withColumns(table, columns));
   for (const part of parts.slice(1)) part.caption?.remove();
   return parts;
