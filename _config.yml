@@ -36,7 +36,7 @@ sphinx:
     html_static_path: [book/_static]
     html_css_files: [css/base.css, css/theme.css, css/icons.css, css/content.css, css/selfcheck.css, css/tools.css, css/print.css]
     html_sidebars:
-      "**": [navbar-logo.html, search-button-field.html, book-links.html, sbt-sidebar-nav.html]
+      "**": [book-title.html, search-button-field.html, book-links.html, sbt-sidebar-nav.html]
     html_copy_source: false
     html_use_index: false
     html_math_renderer: mathml

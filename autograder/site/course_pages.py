@@ -1,11 +1,13 @@
 """The front page and the schedule of a course's site, unless the course writes its own."""
 
+import re
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime, timedelta, tzinfo
 
 from autograder.site.course_site import SiteSettings
 from autograder.site.edition import Offered
 
+MARKUP = re.compile(r"[\\`*_$<&#\[]")
 FRONT_PAGE = """\
 # {title}
 
@@ -21,7 +23,7 @@ This site is adapted from the open book *{book}*, under the CC BY 4.0 licence.
 
 
 def front_page(title: str, book: str) -> str:
-    return FRONT_PAGE.format(title=title, book=book)
+    return FRONT_PAGE.format(title=MARKUP.sub(r"\\\g<0>", title), book=book)
 
 
 def schedule(

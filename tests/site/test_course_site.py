@@ -113,7 +113,7 @@ def text(built, page, selector=".bd-article"):
 
 
 def test_the_title_chapters_numbers_and_links_follow_the_settings(built):
-    assert text(built, "index", ".logo__title") == ["Régression <MSc>"]
+    assert text(built, "index", ".logo__title, h1") == ["Régression <MSc>", "Régression <MSc>#"]
     contents = [
         "Welcome",
         "Schedule",
