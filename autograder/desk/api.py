@@ -22,8 +22,8 @@ How = Literal["marked", "gallery", "undo", "override", "flagged", "flag removed"
 
 
 class Desk:
-    def __init__(self, root: Path, exercise_id: str, marker: str, sandbox: bool = True) -> None:
-        self._root, self._exercise_id, self._marker, self._sandbox = root, exercise_id, marker, sandbox
+    def __init__(self, root: Path, exercise_id: str, marker: str) -> None:
+        self._root, self._exercise_id, self._marker = root, exercise_id, marker
         self._seen: tuple[Classroom, KeyValues] | None = None
 
     def listing(self) -> Json:
@@ -81,7 +81,7 @@ class Desk:
         return held.copies(self._room, code)
 
     def accept(self, code: str, copy: str = "", data_id: str = "") -> None:
-        held.accept(self._look_again()[0], code, copy, data_id.strip(), self._sandbox)
+        held.accept(self._look_again()[0], code, copy, data_id.strip())
 
     def identify(self, code: str, student: str) -> None:
         held.identify(self._look_again()[0], code, student.strip())

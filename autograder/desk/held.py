@@ -54,13 +54,13 @@ def copies(room: Classroom, code: str) -> list[Json]:
     ]
 
 
-def accept(room: Classroom, code: str, copy: str, data_id: str, sandbox: bool) -> None:
+def accept(room: Classroom, code: str, copy: str, data_id: str) -> None:
     """`copy` is the id of the one that is to count; empty for the one that counts now."""
     key = _key(room, code)
     paths = {each.path.name: each.path for each in decisions.copies(room.course, room.exercise_id, key)}
     if copy and copy not in paths:
         raise UserError("That copy is no longer on record.", "Reload the page.")
-    decisions.accept(room.course, room.exercise_id, key, paths.get(copy), data_id=data_id, sandbox=sandbox)
+    decisions.accept(room.course, room.exercise_id, key, paths.get(copy), data_id=data_id)
 
 
 def identify(room: Classroom, code: str, student: str) -> None:

@@ -112,6 +112,7 @@ class _Merger:
         new = replace(
             current,
             comment=_comment(current.comment, theirs.comment, [mark.comment for mark in seen]),
+            extra=current.extra if theirs.extra == change.before.extra else theirs.extra,
             flagged=theirs.flagged or (current.flagged and not any(mark.flagged for mark in seen)),
         )
         outcome, against = "taken", ""
@@ -133,7 +134,7 @@ class _Merger:
         if new.comment not in (current.comment, theirs.comment):
             self.merged.notes.append(f"{place}: there were two comments, and both are kept.")
         if new != current:
-            sheet.save(key, name, new, current, marker, "in conflict" if against else "merged")
+            sheet.save(key, name, new, current, marker, "in conflict" if against else "merged", change.at)
         return outcome
 
     def _on_this_scale(self, marker: str, change: Change) -> Change:

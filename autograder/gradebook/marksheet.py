@@ -91,7 +91,10 @@ class MarkSheet:
             return f"A mark for this question, or extra credit, must be from 0 to {points:g}."
         return ""
 
-    def save(self, key: str, name: str, mark: HandMark, before: HandMark, marker: str, how: str) -> None:
+    def save(
+        self, key: str, name: str, mark: HandMark, before: HandMark, marker: str, how: str, at: str = ""
+    ) -> None:
+        """`at` is when the mark was given, if that was not just now."""
         self._note_outside_change(key, name, before)
         if mark.ticks is not None:
             self.keep_rubric(name)
@@ -104,7 +107,7 @@ class MarkSheet:
             "INSERT OR REPLACE INTO clinreg_hand_mark VALUES (?, ?, ?, ?, ?, ?, ?)",
             [self.ledger.exercise_id, key, name, ticks, share, mark.flagged, comment],
         )
-        self.history.add(key, name, self._event(name, mark, marker, how, now()))
+        self.history.add(key, name, self._event(name, mark, marker, how, at or now()))
 
     def keep_rubric(self, name: str) -> None:
         """From now on, an edit to the exercise does not change what a tick means."""

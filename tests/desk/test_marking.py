@@ -1,15 +1,19 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
 from pydantic import ValidationError
 
+from autograder.course.folder import Course
 from autograder.desk.anonymity import HIDDEN, hider
+from autograder.desk.api import Desk
 from autograder.errors import UserError
-from autograder.gradebook.results import StudentResult
+from autograder.gradebook.results import StudentResult, read_results
 from autograder.record.writing import hidden_element
-from tests.desk.marker import PLOT, WRITTEN, clinreg, reweight
-from tests.grading.helper import EXERCISE, edit, enter_marks, nbgrader_scores, regrade, results
+from tests.desk.marker import PLOT, WRITTEN, Marker, clinreg, reweight
+from tests.grading.helper import EXERCISE, edit, enter_marks, nbgrader_scores, regrade, results, zip_of
 
 
 def score(course, student, name=WRITTEN):
@@ -210,3 +214,28 @@ def test_the_report_shows_copied_words_and_another_years_file(course, resubmit):
     assert "<b>aunt</b>" in marked and "louder" not in marked
     (sign,) = [each for each in page.select("dd") if "another course" in each.text]
     assert sign.find_previous("dt").text == "s4002"
+
+
+def test_a_sender_in_doubt_is_named_at_the_desk(graded, ana, course, tmp_path):
+    edit(course.root / "roster.csv", "s4006,", "s4007,Wei Li,\ns4008,Wei Li,\ns4006,")
+    notebook = (graded / "in" / "s4006" / f"{EXERCISE}.ipynb").read_bytes()
+    regrade(course, zip_of(tmp_path / "moodle.zip", {"Wei Li_55_assignsubmission_file/work.ipynb": notebook}))
+    (held,) = [each for each in ana.reload().ask("held")["held"] if each["isWhoInDoubt"]]
+    ana.ask("identify", code=held["code"], student="s4008")
+    assert ana.reload().codes["s4008"] == held["code"]
+    assert results(course)["s4007"].status == "missing"
+
+
+@pytest.mark.filterwarnings("ignore:Python 3.14 will")
+def test_the_marks_of_a_format_1_course_are_shown_as_they_were_given(tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / "grading" / "stored" / "format-1.tar.xz", tmp_path)
+    course, shown = Course(tmp_path / "course"), []
+    for exercise in course.released():
+        marker = Marker(Desk(course.root, exercise, "ana"))
+        for student in read_results(course, exercise).students:
+            for name in marker.questions if student.marks else ():
+                mark, stored = marker.row(student.student_id, name)["mark"], student.marks[name]
+                assert (mark["typed"], mark["comment"]) == (stored.score, stored.comment)
+                assert not marker.answer(student.student_id, name)["remarks"]
+                shown.append(mark["typed"])
+    assert any(shown)

@@ -31,7 +31,7 @@ export function listen(actions) {
   document.addEventListener("keydown", event => {
     if (document.querySelector("dialog[open]") || event.isComposing || event.defaultPrevented) return;
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-    if (key === "Escape") return event.target.blur?.();
+    if (key === "Escape" || (key === "Enter" && event.target.matches("select, #search"))) return document.activeElement.blur();
     const action = isForTheDesk(event, key) && actions()[key];
     if (!action) return;
     event.preventDefault();
@@ -44,7 +44,8 @@ export function listen(actions) {
 
 function isForTheDesk({ target, ctrlKey, metaKey, altKey }, key) {
   if (key === "Enter") {
-    return target.matches("textarea") ? ctrlKey || metaKey : !target.matches("button, summary, select, #search");
+    return target.matches("textarea") ? ctrlKey || metaKey : !target.matches("button, summary");
   }
-  return !(ctrlKey || metaKey || altKey || target.matches("textarea, select, input:not([type=checkbox])"));
+  const typing = key.startsWith("Arrow") ? "textarea, select" : "textarea";
+  return !(ctrlKey || metaKey || altKey || target.matches(`${typing}, input:not([type=checkbox])`));
 }

@@ -84,7 +84,9 @@ function draw(what) {
 const [screen, questionName = "", code = ""] = location.hash.slice(1).split("/");
 Object.assign(desk, { screen: Object.hasOwn(SCREENS, screen) ? screen : "answers", questionName, code });
 document.addEventListener("desk-changed", event => draw(event.detail));
-addEventListener("beforeunload", event => desk.listing && backend.wouldLoseMarks() && event.preventDefault());
+addEventListener("beforeunload", event => {
+  if (desk.listing && (backend.wouldLoseMarks() || document.querySelector("dialog[open] textarea"))) event.preventDefault();
+});
 begin().then(() => listen(() => ({ ...everywhere, ...SCREENS[desk.screen].keys() })), error => {
   part("screen").replaceChildren();
   fail(error);

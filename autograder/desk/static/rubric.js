@@ -31,7 +31,7 @@ export function rubricPanel(question, answer, choice, choose) {
         kbd(at < 9 ? String(at + 1) : "·"),
         h("span", {},
           h("span.words", { html: item.html }),
-          suggested.includes(item.id) && h("span.badge.waiting", {}, "suggested"),
+          suggested.includes(item.id) && h("span.badge.waiting", {}, question.kind === "written" ? "suggested: check the wording" : "suggested"),
           !answer.blank && item.checks.map(check => finding(answer.checks[check]))),
         h("span.worth", {}, `${item.points < 0 ? "" : "+"}${points(item.points)}`)));
   });

@@ -8,12 +8,12 @@ import { nextQuestion, prompt, questionBar, toMark } from "desk/questions.js";
 import { rubricKeys, rubricPanel } from "desk/rubric.js";
 import { outOf, points, suggestedTicks } from "desk/scoring.js";
 import { changed, desk, go, question, shortCode } from "desk/state.js";
+import { keep, kept } from "desk/storage.js";
 import { answerBody, picture } from "desk/work.js";
 
 const TITLES = { blank: "Blank answers", identical: "Identical answers", findings: "Same findings", unchecked: "Not checked" };
 const SIZES = [6, 12, 2];
 const IDENTICAL_AT_ONCE = 30;
-const choices = new Map();
 /** Left out of the page that is showing, and then left for the screen that shows one answer at a time. */
 const leftOut = new Set();
 const setAside = new Set();
@@ -50,9 +50,9 @@ function page() {
   // The same sentence can be right on one student's data and wrong on another's.
   const verdicts = each => JSON.stringify([each.numbers?.map(number => number.tone), suggestedTicks(asked, each)]);
   if (kind === "identical") rows = rows.filter(row => verdicts(answerTo(asked, row)) === verdicts(answer));
-  const key = `${asked.name}/${name}/${verdicts(answer)}`;
-  const choice = { ticks: suggestedTicks(asked, answer), comment: "", ...choices.get(key) };
-  const note = news => choices.set(key, { ...choices.get(key), ...news });
+  const key = `draft/${desk.listing.marker}/${asked.name}/${name}/${verdicts(answer)}`;
+  const choice = { ticks: suggestedTicks(asked, answer), comment: "", ...kept(key) };
+  const note = news => keep(key, { ...kept(key), ...news });
   const choose = news => {
     note(news);
     changed();
