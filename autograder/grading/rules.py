@@ -12,7 +12,10 @@ _JUDGING = ("exercise", "judge", "grading", "notebooks", "record", "repair", "ru
 
 @cache
 def present_rules() -> str:
-    files = [*PACKAGE.glob("*.py"), *(path for name in _JUDGING for path in (PACKAGE / name).rglob("*.py"))]
+    files = [
+        *PACKAGE.glob("*.py"),
+        *(path for name in _JUDGING for path in (PACKAGE / name).rglob("*") if path.suffix in (".py", ".R")),
+    ]
     code = sorted(path.read_bytes().replace(b"\r\n", b"\n") for path in files)
     return hashlib.sha256(b"".join(code)).hexdigest()[:32]
 

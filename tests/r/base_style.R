@@ -185,3 +185,60 @@ risk_difference <- mean(predict(model, within(cohort, sedative <- 1), "response"
                           predict(model, within(cohort, sedative <- 0), "response"))
 interaction_p <- anova(model, update(model, . ~ . + sedative:female), test = "LRT")[2, "Pr(>Chi)"]
 conclusion <- "c"
+
+#== ex1_2
+clean <- data[!duplicated(data$id), ]
+n_removed <- sum(duplicated(data))
+n_women <- table(tolower(substr(trimws(clean$sex), 1, 1)))["f"]
+known <- with(clean, cholesterol[!is.na(cholesterol) & cholesterol != 999])
+n_unknown <- nrow(clean) - length(known)
+mean_cholesterol <- round(mean(known), 1)
+n_converted <- length(which(clean$height < 100))
+mean_bmi <- with(clean, mean(weight / ifelse(height < 3, height, height / 100)^2))
+heaviest <- "c"
+
+#== ex10_1
+totals <- aggregate(cbind(attacks, years) ~ treated, data, sum)
+rate_treated <- with(totals[2, ], attacks / years)
+crude_ratio <- poisson.test(rev(totals$attacks), rev(totals$years))$estimate
+poisson_model <- glm(attacks ~ severe + treated, offset = log(years), family = "poisson", data = data)
+poisson_ratio <- exp(coef(poisson_model))[3]
+dispersion <- summary(update(poisson_model, family = quasipoisson))$dispersion
+nb_model <- MASS::glm.nb(attacks ~ treated + severe + offset(log(years)), data)
+nb_ratio <- exp(nb_model$coefficients["treated"])
+nb_ratio_ci <- exp(confint(nb_model))[2, ]
+alpha <- round(1 / nb_model$theta, 3)
+narrower <- "b"
+data$breathless <- factor(data$breathless)
+ordinal_model <- MASS::polr(breathless ~ treated + severe, data)
+common_or <- exp(coef(ordinal_model))[1]
+common_or_ci <- exp(confint(ordinal_model))["treated", ]
+
+#== ex11_1
+tab <- xtabs(~ case + high_flc, data)
+exposed_cases <- prop.table(tab, 1)[2, 2]
+exposed_controls <- prop.table(tab, 1)[1, 2]
+crude_or <- tab[1, 1] * tab[2, 2] / (tab[1, 2] * tab[2, 1])
+n_informative <- sum(tapply(data$high_flc, data$matched_set, var) > 0)
+mh_or <- mantelhaen.test(data$case, data$high_flc, data$matched_set)$estimate
+data$doublings <- log(data$creatinine, 2)
+model <- clogit(case ~ high_flc + doublings + strata(matched_set), data)
+adjusted_or <- summary(model)$conf.int[1, 1]
+adjusted_or_ci <- summary(model)$conf.int[1, c("lower .95", "upper .95")]
+creatinine_or <- summary(model)$coefficients[2, "exp(coef)"]
+can_estimate <- "c"
+
+#== ex12_1
+at_six <- function(arm) summary(survfit(Surv(years, died) ~ 1, data[data$treated == arm, ]), times = 6)$surv
+survival_treated <- round(at_six(1), 3)
+survival_control <- round(at_six(0), 3)
+log_rank_p <- 1 - pchisq(survdiff(Surv(years, died == 1) ~ treated, data)$chisq, 1)
+outcome <- Surv(data$years, data$died)
+model <- coxph(outcome ~ treated + age + many_nodes, data, ties = "breslow")
+hazard_ratio <- exp(model$coefficients[1])
+hazard_ratio_ci <- summary(model)$conf.int["treated", ]
+meaning <- "d"
+periods <- survSplit(Surv(years, died) ~ ., data, cut = 2, episode = "period")
+in_period <- function(n) coxph(Surv(tstart, years, died) ~ treated + age + many_nodes, periods[periods$period == n, ])
+nodes_early <- exp(coef(in_period(1)))[3]
+nodes_late <- exp(coef(in_period(2)))[3]

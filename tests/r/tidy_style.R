@@ -188,3 +188,59 @@ risk_difference <- cohort %>%
   summarise(mean(predict(model, mutate(cohort, sedative = 1), type = "response") - predict(model, mutate(cohort, sedative = 0), type = "response")))
 interaction_p <- glm(fell ~ sedative * female + age + frailty, binomial, cohort) %>% tidy() %>% filter(term == "sedative:female") %>% pull(p.value)
 conclusion <- "c"
+
+#== ex1_2
+clean <- data %>% distinct() %>%
+  mutate(sex = if_else(grepl("^f", sex, ignore.case = TRUE), "female", "male"), cholesterol = na_if(cholesterol, 999),
+         height_cm = if_else(height < 3, 100 * height, height))
+n_removed <- nrow(data) - n_distinct(data$id)
+n_women <- clean %>% count(sex) %>% filter(sex == "female")
+n_unknown <- clean %>% summarise(sum(is.na(cholesterol)))
+mean_cholesterol <- clean %>% summarise(mean(cholesterol, na.rm = TRUE))
+n_converted <- clean %>% filter(height != height_cm) %>% nrow()
+mean_bmi <- clean %>% mutate(bmi = weight / (height_cm / 100)^2) %>% pull(bmi) %>% mean()
+heaviest <- "c"
+
+#== ex10_1
+rates <- data %>% group_by(treated) %>% summarise(rate = sum(attacks) / sum(years))
+rate_treated <- rates %>% filter(treated == 1) %>% dplyr::select(rate)
+crude_ratio <- rates$rate[2] / rates$rate[1]
+treatment <- function(fit) tidy(fit, exponentiate = TRUE, conf.int = TRUE) %>% filter(term == "treated")
+poisson_model <- glm(attacks ~ treated + severe + offset(log(years)), poisson, data)
+poisson_ratio <- treatment(poisson_model)$estimate
+dispersion <- augment(poisson_model, type.residuals = "pearson") %>% summarise(sum(.resid^2) / (n() - 3))
+nb_model <- MASS::glm.nb(attacks ~ treated + severe + offset(log(years)), data)
+nb_ratio <- treatment(nb_model) %>% pull(estimate)
+nb_ratio_ci <- treatment(nb_model)
+alpha <- 1 / nb_model$theta
+narrower <- "b"
+graded <- data %>% mutate(breathless = factor(breathless, ordered = TRUE))
+ordinal_model <- MASS::polr(breathless ~ treated + severe, graded, Hess = TRUE)
+common_or <- treatment(ordinal_model)$estimate
+common_or_ci <- treatment(ordinal_model)[c("conf.low", "conf.high")]
+
+#== ex11_1
+shares <- data %>% group_by(case) %>% summarise(share = mean(high_flc))
+exposed_cases <- shares %>% filter(case == 1) %>% select(share)
+exposed_controls <- shares %>% filter(case == 0) %>% pull(share)
+crude_or <- glm(case ~ high_flc, binomial, data) %>% tidy(exponentiate = TRUE) %>% slice(2) %>% select(estimate)
+by_set <- data %>% group_by(matched_set) %>% summarise(a = sum(high_flc * case), b = sum(high_flc * (1 - case)))
+n_informative <- by_set %>% filter(between(a + b, 1, 2)) %>% tally()
+mh_or <- by_set %>% summarise(sum(a * (2 - b)) / sum(b * (1 - a)))
+rows <- clogit(case ~ high_flc + log2(creatinine) + strata(matched_set), data) %>% tidy(exponentiate = TRUE, conf.int = TRUE)
+adjusted_or <- rows %>% slice(1) %>% select(estimate)
+adjusted_or_ci <- rows %>% slice(1) %>% select(conf.low, conf.high)
+creatinine_or <- rows$estimate[2]
+can_estimate <- "c"
+
+#== ex12_1
+at_six <- survfit(Surv(years, died) ~ treated, data) %>% tidy() %>% filter(time <= 6) %>% group_by(strata) %>% slice_tail()
+survival_treated <- at_six %>% filter(strata == "treated=1") %>% select(estimate)
+survival_control <- at_six %>% filter(strata == "treated=0") %>% pull(estimate)
+log_rank_p <- survdiff(Surv(years, died) ~ treated, data) %>% glance() %>% select(p.value)
+ratios <- function(patients) coxph(Surv(years, died) ~ treated + age + many_nodes, patients) %>% tidy(exponentiate = TRUE, conf.int = TRUE)
+hazard_ratio <- ratios(data) %>% filter(term == "treated") %>% select(estimate)
+hazard_ratio_ci <- ratios(data) %>% filter(term == "treated") %>% select(conf.low, conf.high)
+meaning <- "d"
+nodes_early <- data %>% mutate(died = died * (years <= 2), years = pmin(years, 2)) %>% ratios() %>% slice(3) %>% pull(estimate)
+nodes_late <- data %>% filter(years > 2) %>% ratios() %>% slice(3) %>% pull(estimate)
