@@ -105,7 +105,7 @@ class Course:
         return self.submitted / student_id / exercise_id / f"{exercise_id}.ipynb"
 
     def graded_notebook(self, exercise_id: str, student_id: str) -> Path:
-        return self.root / "autograded" / student_id / exercise_id / f"{exercise_id}.ipynb"
+        return self.root / f"autograded/{student_id}/{exercise_id}/{exercise_id}.ipynb"
 
     def original(self, exercise_id: str, student_id: str, digest: str, name: str) -> Path:
         """Where a file is kept as it was handed in. Its content is in its name, so none is overwritten."""

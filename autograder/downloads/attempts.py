@@ -84,6 +84,9 @@ def in_order(attempts: Iterable[Attempt], zone: ZoneInfo | None) -> list[list[At
 
     Times come first, then the platform's own order, and last the order in which the downloads were graded.
     """
+    attempts = list(attempts)
+    if len(attempts) == 1:
+        return [attempts]
     channels: dict[tuple[str, bool], list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         channels[attempt.upload.sender.platform, attempt.upload.order is None].append(attempt)

@@ -70,8 +70,9 @@ def reconcile(course: Course, ledger: Ledger, has_news: bool = False) -> Directo
 
     def grounds() -> str:
         links = [link for link in directory.links.values() if exercise_id in link.seen]
-        people = [f"{link.person} {link.evidence} {directory.people[link.person].standing}" for link in links]
-        return digest_of(people, directory.roster_digest, groups_digest, str(course.settings.time_zone))
+        pairs = ((link, directory.people[link.person]) for link in links)
+        people = "".join(f"{link.evidence} {p.key} {p.standing} {p.id} {p.name}\n" for link, p in pairs)
+        return digest_of(people, groups_digest, str(course.settings.time_zone))
 
     stored = run("SELECT grounds FROM clinreg_credited WHERE exercise = ?", [exercise_id]).fetchone()
     if not has_news and stored == (grounds(),):

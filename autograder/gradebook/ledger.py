@@ -77,7 +77,7 @@ class Ledger:
         )
         return next((_OUTCOME.validate_json(text) for (text,) in found.fetchall() if text), None)
 
-    def markings(self, key: str | None = None) -> dict[str, dict[str, Marking]]:
+    def markings(self, key: str | None = None, only_entered: bool = False) -> dict[str, dict[str, Marking]]:
         """By work, then by cell. An answer cell that is not itself graded may have a comment too."""
         only = "= ?3" if key else "IS NOT ?3"
         rows = self._run(
@@ -86,6 +86,7 @@ class Ledger:
                     needs_manual_grade AS review, '' AS remark
                 {_SUBMITTED} JOIN grade ON grade.notebook_id = book.id
                 WHERE handed.assignment_id = ?1 AND student_id {only}
+                    AND NOT (?5 AND manual_score IS NULL AND extra_credit IS NULL)
                 UNION ALL SELECT student_id, cell_id, NULL, NULL, 0, manual_comment
                 {_SUBMITTED} JOIN comment ON comment.notebook_id = book.id
                 WHERE handed.assignment_id = ?1 AND student_id {only} AND manual_comment != ''
@@ -93,7 +94,7 @@ class Ledger:
                 FROM clinreg_hand_mark JOIN base_cell ON name = question AND notebook_id = ?4
                 WHERE exercise = ?2 AND work {only} AND comment != ''
             ) JOIN base_cell ON base_cell.id = cell_id GROUP BY student_id, name""",
-            [self._assignment, self.exercise_id, key, self._notebook],
+            [self._assignment, self.exercise_id, key, self._notebook, only_entered],
         )
         markings: dict[str, dict[str, Marking]] = defaultdict(dict)
         for student, name, score, extra, review, comment in rows:

@@ -146,15 +146,11 @@ def results_in(course: Course, ledger: Ledger, graded_only: bool = False) -> Res
 
 class _Reading:
     def __init__(self, course: Course, ledger: Ledger, directory: Directory, works: list[Work]) -> None:
-        self._course, self._exercise_id, self._people, self._works = (
-            course,
-            ledger.exercise_id,
-            directory.people,
-            works,
-        )
+        self._course, self._exercise_id = course, ledger.exercise_id
+        self._people, self._works = directory.people, works
         finder = Finder(directory)
         self._questions = tuple(question for question in ledger.questions() if question.points)
-        self._markings = ledger.markings()
+        self._markings = ledger.markings(only_entered=True)
         self._deadlines = Deadlines(course, self._exercise_id, finder)
         self._findings = check_typed_ids(works, directory, finder)
         self._senders: dict[int, tuple[Sender, ...]] = defaultdict(tuple)
@@ -215,15 +211,10 @@ class _Reading:
 
     def _result(self, person: Person, work: Work) -> StudentResult:
         questions, markings = self._questions, self._markings[work.key]
-        outcome, finding = (
-            work.outcome or Outcome("", obstacle="Not graded yet."),
-            self._findings.get(work.key, _NO_FINDING),
-        )
-        doubts = list(
-            filter(
-                None, [work.held, work.unowned or self._identity_doubt(person), finding.doubt, outcome.doubt]
-            )
-        )
+        outcome = work.outcome or Outcome("", obstacle="Not graded yet.")
+        finding = self._findings.get(work.key, _NO_FINDING)
+        whose = work.unowned or self._identity_doubt(person)
+        doubts = list(filter(None, [work.held, whose, finding.doubt, outcome.doubt]))
         obstacles = [outcome.obstacle] if outcome.obstacle else []
         holds = list(dict.fromkeys(obstacles if work.accepted else doubts + obstacles))
         marks = (

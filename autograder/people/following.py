@@ -49,7 +49,7 @@ class _Edit:
     def __init__(self, directory: Directory, rows: Sequence[Student]) -> None:
         self.before = [person for person in directory.people.values() if person.standing != "unlisted"]
         self._listed = [person for person in self.before if person.standing == "listed"]
-        self._rows, self._links = rows, directory.links
+        self._rows, self._links, self._reused = rows, directory.links, set(directory.reused_ids)
         self._was = {id_key(person.number): name_key(person.name) for person in self._listed if person.number}
         self._is = {id_key(row.number): name_key(row.name) for row in rows if row.number}
         self._numbers_before, self._numbers_now = _numbers_by_name(self._listed), _numbers_by_name(rows)
@@ -119,7 +119,8 @@ class _Edit:
         same_number = number in shared and number == id_key(person.number)
         lasting = shared - {number} if same_number else shared
         same_name = _same_name(person, row)
-        if same_number and same_name and self._namesakes_may_have_moved(row):
+        was_anothers = person.standing == "left" and number in self._reused
+        if same_number and same_name and (was_anothers or self._namesakes_may_have_moved(row)):
             same_number = False
         return _EMAIL_OR_LOGIN * bool(lasting) + _NUMBER * same_number + _NAME * same_name
 

@@ -157,7 +157,9 @@ class Term:
 
     def edit_roster(self):
         listed = [human for human in self.humans if human.is_listed]
-        change = self.random.choice(["join", "join unlisted", "leave", "return", "sort", "add"])
+        change = self.random.choice(
+            ["join", "join unlisted", "leave", "return", "sort", "add", "new id", "swap ids"]
+        )
         if change.startswith("join"):
             human = self.new_human()
             human.is_listed = change == "join"
@@ -171,6 +173,12 @@ class Term:
         ):
             # Namesakes who exchange line numbers would leave the file as it was.
             self.random.shuffle(self.humans)
+        elif change == "new id" and self.style != "lines":
+            self.random.choice(listed).id = f"s{500 + next(self.serials)}"
+        elif change == "swap ids" and self.style != "lines" and self.has_roster and not self.groups:
+            one, other = self.random.sample(listed, 2)
+            if one.listed_name != other.listed_name:
+                one.id, other.id = other.id, one.id
         self.has_roster |= change == "add"
         self.note(f"roster: {change}")
         self.write_roster()
