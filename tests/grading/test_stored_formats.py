@@ -30,6 +30,11 @@ def test_a_stored_course_opens_whole_and_grades_the_same(archive, tmp_path, warm
         stored = read_results(course, exercise)
         assert exported(stored) == then
         write_feedback(course, stored)
-        again = pipeline.grade(course, exercise, rerun=True)
+        assert exported(pipeline.grade(course, exercise, rerun=True).results) == then
+        # Today's rules charge a slip once, so they may raise a mark when asked. They lower none.
+        again = pipeline.grade(course, exercise, rerun=True, new_rules=True)
         assert again.run == len(stored.students)
-        assert exported(again.results) == then
+        for before, after in zip(stored.students, again.results.students, strict=True):
+            assert all(
+                (after.marks[name].score or 0) >= (mark.score or 0) for name, mark in before.marks.items()
+            )
