@@ -227,6 +227,15 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "The likelihood-ratio statistic is twice the difference between the two log-likelihoods.",
         "ch3/model-fit",
     ),
+    "per ten units": ("This is for ten units of the predictor. The question asks for one.", ""),
+    "linear for Poisson": (
+        "This comes from a linear model. Give the GLM the Poisson family.",
+        "ch5/risk-ratios",
+    ),
+    "p-values for distances": (
+        "This uses the second item of cooks_distance, which holds p-values. The distances are the first, [0].",
+        "ch3/assumptions",
+    ),
     "99% interval": ("This is a 99% interval. For 95%, alpha is 0.05.", "ch1/uncertainty"),
     "another patient": ("This is for another patient. Check each value that you gave the model.", ""),
     "rows counted from 1": ("This counts rows from 1. Python labels the first row 0.", "ch1/python"),

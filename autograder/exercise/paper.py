@@ -33,6 +33,7 @@ class Paper(dict[str, Question]):
         self.models = asked.models
         self.follow_through = True
         self.option_texts: Mapping[str, Mapping[str, str]] = {}
+        self.practice_values: Variables = {}
         self.table = ""  # Its verdicts as JSON, once the judge has worked them out.
         self._ask, self._variables = ask, variables
         self._under: dict[object, Paper | None] = {}
@@ -51,7 +52,7 @@ class Paper(dict[str, Question]):
     def slips(self) -> list[Change]:
         """The key's wrong models, then the neighbours of its models that it says nothing about."""
         found = {change.edits: change for change in self.methods}
-        for change in self.wrong_models + neighbours(self.models):
+        for change in self.wrong_models + self._other_givens() + neighbours(self.models):
             found.setdefault(change.edits, change)
         return [change for change in found.values() if change.message]
 
@@ -65,10 +66,26 @@ class Paper(dict[str, Question]):
             try:
                 with warnings.catch_warnings(action="ignore"):
                     variables = {name: _edited(value, change) for name, value in self._variables.items()}
-                    self._under[change.edits] = Paper(self._ask, variables, change, self.models)
+                    self._under[change.edits] = Paper(
+                        self._ask, variables | dict(change.given), change, self.models
+                    )
             except Exception:  # The key was written for its own analysis, and may fail on another in any way.
                 self._under[change.edits] = None
         return self._under[change.edits]
+
+    def _other_givens(self) -> list[Change]:
+        """A student may type the value that the book or the practice notebook has, in place of their own."""
+        others = [
+            (name, value)
+            for name, value in self.practice_values.items()
+            if self._variables.get(name) != value
+        ]
+        groups = dict.fromkeys([*((pair,) for pair in others), tuple(others)] if others else [])
+        message = "This uses the value that {} has in the practice notebook. Use the name, which holds your own value."
+        return [
+            Change("practice value used", message.format(" and ".join(dict(group))), given=group)
+            for group in groups
+        ]
 
 
 def _edited(value: Any, change: Change) -> Any:

@@ -33,7 +33,16 @@ _LEVEL = re.compile(r"(.+)\[(?:T\.)?([^\[]*)\]|((?:C|relevel)\(.+\))(.+)")
 class Claims:
     def __init__(self, paper: Paper, fitted: Sequence[FittedModel]) -> None:
         self.paper = paper
-        self.others = [own for own in fitted if not any(_is_fit_of(own, model) for model in paper.models)]
+        matches = [(own, model) for own in fitted for model in paper.models if _is_fit_of(own, model)]
+        self.others = [own for own in fitted if all(own is not matched for matched, _ in matches)]
+        self._fitted_rightly = {model.asked for _, model in matches}
+
+    def rule_out(self, change: Change) -> bool:
+        """Whether the record shows that the student fitted rightly what this would change."""
+        if change.given or change.name == neighbours.WRONG_MODEL or change in self.paper.wrong_models:
+            return False
+        changed = [change.base] if change.base else [model.asked for model in self.paper.models]
+        return self._fitted_rightly.issuperset(changed)
 
     def show(self, changed: Paper) -> bool:
         """Whether the student really fitted one of these models."""
@@ -198,6 +207,8 @@ class _Reading:
             yield []
         elif count == len(self.model.y):
             yield [Change("", base=self.model.asked, rows=neighbours.same_rows(self.model))]
+        elif count == len(self.data):
+            yield from ([change] for change in neighbours.GAPS_FILLED)
         elif count == len(self.data.dropna()):
             yield [neighbours.COMPLETE_ROWS]
         elif len(usable) / 5 <= count < len(usable):

@@ -60,7 +60,8 @@ class Leads:
         for change in self.paper.slips if names else ():
             if all(any(lead.shown or lead.digits >= CERTAIN for lead in self.of[name]) for name in names):
                 return
-            if change.tables or any(self._unmoved[change.base, name] < UNMOVED for name in names):
+            relevant = not change.base or any(self._unmoved[change.base, name] < UNMOVED for name in names)
+            if relevant and not self._claims.rule_out(change):
                 self._try([change])
 
     def explain(self, name: str) -> bool:

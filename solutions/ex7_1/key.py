@@ -63,7 +63,10 @@ def questions(data, visits):
         .p_value("treated:diabetes")
         .only("ordinary", "likelihood")
     )
-    repeated = Clustered(Linear(REPEATED, visits), "patient")
+    rows = Linear(REPEATED, visits).mistake(
+        "no predictors", "sbp ~ 1", "Keep treated and baseline in the model."
+    )
+    repeated = Clustered(rows, "patient")
     placebo, drug = change.b["Intercept"], change.b["Intercept"] + change.b["treated"]
     before = data["baseline"].to_numpy()[data["treated"].to_numpy() == 0].mean()
     return {

@@ -9,6 +9,21 @@ AS_TEXT = (
 COHORT = 'data.dropna(subset=["frailty"])'
 
 SLIPS = [
+    ("ex3_1", {"[patient_age]": "[60]"}, "mean_ci", "practice value used"),
+    (
+        "ex3_1",
+        {'model.params["age"]': '10 * model.params["age"]', "= model.conf_int()": "= 10 * model.conf_int()"},
+        "slope",
+        "per ten units",
+    ),
+    (
+        "ex1_1",
+        {'data["smoker"], data["complication"]': '1 - data["smoker"], 1 - data["complication"]'},
+        "risk_smokers",
+        "table in pandas order",
+    ),
+    ("ex5_1", {", family=sm.families.Poisson()": ""}, "adjusted_rr", "linear for Poisson"),
+    ("ex9_1", {COHORT: "data.fillna(data.mean())"}, "n_analysed", "gaps filled in"),
     (
         "ex1_1",
         {

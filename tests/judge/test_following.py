@@ -237,3 +237,8 @@ def test_a_choice_carries_the_wording_of_its_options():
     verdict = marked(paper("ex3_2"), {"role_of_bmi": "A"})["role_of_bmi"]
     assert verdict.given_text.startswith("A confounder")
     assert verdict.expected_text == "A mediator: adjusting for it removes part of the effect."
+
+
+def test_one_wrong_array_behind_three_answers_is_one_slip():
+    answers, _ = work("ex3_4", {"cooks_distance[0]  #": "cooks_distance[1]  #"})
+    assert losses(marked(paper("ex3_4"), answers)) == {"max_cooks_d": "p-values for distances"}

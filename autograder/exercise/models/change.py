@@ -31,8 +31,9 @@ class OtherFamily:
 
 @dataclass(frozen=True, eq=False)
 class Change:
-    """`tables` edits the key's tables. The rest changes the model `base`, and the models that extend it.
+    """`tables` edits the key's tables, and `given` replaces its given values.
 
+    The rest changes the model `base`, and the models that extend it.
     A change without a `message` is a legitimate method. `kin` is the listed slip that it would also explain.
     """
 
@@ -46,6 +47,7 @@ class Change:
     family: OtherFamily | None = None
     rows: TableEdit | None = None
     tables: tuple[TableEdit, ...] = ()
+    given: tuple[tuple[str, Any], ...] = ()
     kin: str = ""
 
     def reaches(self, formula: Formula) -> bool:
@@ -65,7 +67,7 @@ class Change:
     def edits(self) -> object:
         """Equal for two changes that make the same models."""
         terms = (frozenset(map(frozenset, part)) for part in (self.drop, self.add))
-        return (self.base, *terms, self.outcome, self.family, self.rows, self.tables)
+        return (self.base, *terms, self.outcome, self.family, self.rows, self.tables, self.given)
 
 
 def change_to(base: Formula, other: Formula, name: str, message: str = "", **more: Any) -> Change:

@@ -8,6 +8,7 @@ from scipy import special
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.fitting import Array, least_squares
 from autograder.exercise.models.linear import Linear
+from autograder.exercise.models.model import p_decimals
 from autograder.exercise.models.normality import shapiro_wilk
 from autograder.exercise.question import Question, number, row
 
@@ -28,7 +29,7 @@ class Diagnostics:
     def shapiro_p(self) -> Question:
         statistic, p = shapiro_wilk(self.model.residuals)
         return (
-            number("Shapiro–Wilk p-value", p, lesson=LESSON, printed=3)
+            number("Shapiro–Wilk p-value", p, lesson=LESSON, printed=p_decimals(p))
             .also("standardised residuals", lambda: shapiro_wilk(self.standardised)[1])
             .also("studentised residuals", lambda: shapiro_wilk(self.studentised)[1])
             .expecting(
@@ -40,7 +41,7 @@ class Diagnostics:
     def breusch_pagan_p(self) -> Question:
         statistic, usual, original, f_form = self._breusch_pagan(self.model.residuals)
         question = (
-            number("Breusch–Pagan p-value", usual, lesson=LESSON, printed=3)
+            number("Breusch–Pagan p-value", usual, lesson=LESSON, printed=p_decimals(usual))
             .also("the original, unstudentised form", original)
             .also("the F form", f_form)
             .expecting(
@@ -78,7 +79,12 @@ class Diagnostics:
         count = np.sum(self.cooks_d > 4 / n)
         return (
             row("Rows above 4/n", count, lesson=LESSON)
-            .mistake("everyone counted", n, "This counts every row. Use .sum() on the comparison, not len().")
+            .mistake(
+                "everyone counted",
+                n,
+                "This counts every row. Use .sum() on the comparison, not len().",
+                same_as="p-values for distances",
+            )
             .mistake(
                 "inequality reversed",
                 n - count,
@@ -88,7 +94,8 @@ class Diagnostics:
 
     def max_cooks_d(self) -> Question:
         return number("Largest Cook's distance", self.cooks_d.max(), lesson=LESSON).expecting(
-            mistake("leverage for influence", self.leverage.max())
+            mistake("leverage for influence", self.leverage.max()),
+            mistake("p-values for distances", lambda: self._cooks_p().max()),
         )
 
     def most_influential(self) -> Question:
@@ -98,9 +105,13 @@ class Diagnostics:
             "residual for influence": np.abs(self.model.residuals),
             "leverage for influence": self.leverage,
         }
-        wrong = {top + 1: "rows counted from 1"} | {int(size.argmax()): name for name, size in rivals.items()}
+        wrong = {int(self.cooks_d.argmin()): "p-values for distances", top + 1: "rows counted from 1"}
+        wrong |= {int(size.argmax()): name for name, size in rivals.items()}
         question = row("Most influential row", top, lesson=LESSON)
         return replace(question, mistakes=tuple(mistake(name, at) for at, name in wrong.items() if at != top))
+
+    def _cooks_p(self) -> Array:
+        return special.fdtrc(len(self.model.terms), self.model.fit.df, self.cooks_d)
 
     def _breusch_pagan(self, residuals: Array) -> tuple[float, float, float, float]:
         """The statistic, then the p-values of the studentised, original and F forms."""

@@ -208,7 +208,7 @@ class Linear(RatioModel):
         """For a patient, from a model of the natural logarithm of the outcome."""
         predicted = self.prediction(**patient)
         if self.changed and "log" not in self.formula.outcome:
-            return predicted
+            return predicted.also("transformed back all the same", np.exp(predicted.value))
         arithmetic = (
             "This estimates the arithmetic mean. The geometric mean is np.exp of the predicted logarithm."
         )

@@ -37,13 +37,15 @@ class Model(Fitted):
         return self._estimate(label, term, per, lambda b: b, printed, adjusted).expecting(
             mistake("standard error for estimate", lambda: self.se[term] * per, OTHER_DECIMALS),
             mistake("sign reversed", lambda b: -b * per),
+            *self._per_ten(term, per, lambda b: 10 * b),
         )
 
     def interval(self, term: str, per: float = 1) -> Question:
         """The 95% confidence interval of a coefficient."""
         label, printed = self._label("95% interval for", term, per), OTHER_DECIMALS if per == 1 else None
         return self._limits(label, term, per, lambda limits: limits, printed).expecting(
-            mistake("sign reversed", lambda limits: -limits * per)
+            mistake("sign reversed", lambda limits: -limits * per),
+            *self._per_ten(term, per, lambda limits: 10 * limits),
         )
 
     def standard_error(self, term: str) -> Question:
@@ -191,11 +193,12 @@ class Model(Fitted):
         reduced = Step(lambda: (smaller or self._without(columns)).log_likelihood)
         statistic = step(lambda: 2 * (self.fit.log_likelihood - reduced.value))
         usual = f"Wald test, with {ORDINARY}" if np.isinf(df) else f"t test or F test, with {ORDINARY}"
+        p = _wald_p(self.fit, columns)
         question = number(
             label,
-            _wald_p(self.fit, columns),
+            p,
             lesson=lesson,
-            printed=OTHER_DECIMALS,
+            printed=p_decimals(p),
             method=usual,
             statistic=statistic,
         )
@@ -246,6 +249,11 @@ class Model(Fitted):
             ends.append(self.b[term] + reach)
         return np.array(ends)
 
+    def _per_ten(self, term: str, per: float, formula: Any) -> list[Known]:
+        column = self._column(term)
+        is_measured = per == 1 and column is not None and np.ptp(self.x[:, column]) > 10
+        return [mistake("per ten units", formula)] if is_measured else []
+
     def _wrong_rows(self, term: str, read: Callable[[str], Any]) -> list[Known]:
         """Missing by the same number of rows in several answers is one slip, as counting from 1 would be."""
         own, wrong = self._column(term) or 0, []
@@ -271,6 +279,11 @@ class Model(Fitted):
         if term == "Intercept":
             return f"{what} the intercept".replace("Coefficient of the i", "I")
         return f"{what} {term}" + (f", per {per:g}" if per != 1 else "")
+
+
+def p_decimals(p: float) -> int:
+    """Software prints three decimals, and papers give a large p-value to two."""
+    return 2 if p >= 0.1 else OTHER_DECIMALS
 
 
 def _wald_p(fit: Fit, columns: list[int], df: float | None = None) -> float:

@@ -14,7 +14,8 @@ from autograder.exercise.models.fitted import Fitted
 MOST_TRIED = (
     8  # Of terms dropped, columns added, or levels of a category: past this, only a record shows the slip.
 )
-CATEGORIES, MULTIPLE = "ch3/categorical", "ch3/multiple"
+CATEGORIES = "ch3/categorical"
+WRONG_MODEL = "wrong model"
 
 
 def neighbours(models: Sequence[Fitted]) -> list[Change]:
@@ -33,7 +34,7 @@ def neighbours(models: Sequence[Fitted]) -> list[Change]:
                 message = (
                     "This comes from another of this exercise's models. Check which one the task asks about."
                 )
-                changes.append(change_to(model.asked, other.asked, "wrong model", message))
+                changes.append(change_to(model.asked, other.asked, WRONG_MODEL, message))
     return changes
 
 
@@ -91,6 +92,25 @@ COMPLETE_ROWS = Change(
 )
 
 
+def _with_means(table: pd.DataFrame) -> pd.DataFrame:
+    return table.fillna(table.mean(numeric_only=True))
+
+
+def _with_zeros(table: pd.DataFrame) -> pd.DataFrame:
+    return table.fillna(dict.fromkeys(table.select_dtypes("number"), 0))
+
+
+GAPS_FILLED = [
+    Change(
+        "gaps filled in",
+        f"This fills the missing values with {filling}. Analyse the patients who have the values.",
+        "ch4/missing-data",
+        tables=(edit,),
+    )
+    for filling, edit in (("the mean", _with_means), ("zeros", _with_zeros))
+]
+
+
 def same_rows(model: Fitted) -> TableEdit:
     """Keeps the rows of the key's model, also for a model that needs fewer columns."""
     return _Having(tuple(columns_in(str(model.asked), model.design.data)))
@@ -103,8 +123,11 @@ def listed(terms: Sequence[Term]) -> str:
 
 def levels_of(column: str, data: pd.DataFrame) -> list[Any]:
     """Empty for a column with many values."""
-    levels = data[column].dropna().unique()
-    return sorted(levels.tolist()) if len(levels) <= MOST_TRIED else []
+    values = data[column].to_numpy()
+    if len(pd.unique(values[:50])) > MOST_TRIED + 1:
+        return []
+    levels = [level for level in pd.unique(values).tolist() if not pd.isna(level)]
+    return sorted(levels) if len(levels) <= MOST_TRIED else []
 
 
 def reference_of(model: Fitted, column: str) -> Any:
@@ -126,11 +149,13 @@ def binary_outcome(model: Fitted) -> str:
 
 
 def _fewer_terms(model: Fitted) -> Iterator[Change]:
-    base, terms = model.asked, model.asked.predictors
+    base, terms, data = model.asked, model.asked.predictors, model.design.data
     if 1 < len(terms) <= MOST_TRIED:
         for term in terms:
             yield left_out(base, [term])
-            if model.design.data[columns_in(":".join(term), model.design.data)].isna().any(axis=None):
+            if len(model.y) < len(data) and any(
+                data[name].hasnans for name in columns_in(":".join(term), data)
+            ):
                 yield replace(left_out(base, [term]), rows=same_rows(model))
     if 2 < len(terms) <= MOST_TRIED and all(len(term) == 1 for term in terms):
         for kept in terms:
@@ -152,7 +177,9 @@ def _more_terms(model: Fitted) -> Iterator[Change]:
     data = model.design.data
     used = columns_in(str(model.asked), data)
     spare = [
-        (name,) for name in data.select_dtypes("number") if name not in used and str(name).isidentifier()
+        (name,)
+        for name, dtype in data.dtypes.items()
+        if dtype.kind in "if" and name not in used and str(name).isidentifier()
     ]
     if len(spare) <= MOST_TRIED:
         yield from (added(model.asked, [term]) for term in spare)
@@ -171,6 +198,12 @@ def _other_codings(model: Fitted) -> Iterator[Change]:
             )
     if column := binary_outcome(model):
         yield outcome_reversed(column)
+        if model.by_hand:
+            message = (
+                "This reads the table in pandas' order, where 0 comes first. Cell a is labelled 1 and 1."
+            )
+            swaps = tuple(Swap(name, 0, 1) for name in (column, *model.design.variables))
+            yield Change("table in pandas order", message, tables=swaps, kin=REVERSED)
     for factor in dict.fromkeys(
         factor for term in model.asked.terms for factor in term if factor.startswith("C(")
     ):
@@ -206,8 +239,8 @@ def _other_forms(model: Fitted) -> Iterator[Change]:
 
 def _other_rows(model: Fitted) -> Iterator[Change]:
     data = model.design.data
-    if data.isna().any(axis=None):
-        yield COMPLETE_ROWS
+    if pd.isna(data.to_numpy()).any():
+        yield from (COMPLETE_ROWS, *GAPS_FILLED)
     used = columns_in(str(model.asked), data)
     for column in [name for name in data if name not in used][:MOST_TRIED]:
         if len(levels := levels_of(column, data)) == 2:

@@ -1,12 +1,21 @@
 """Questions that turn a logistic model's odds into risks, for one exposure coded 0 and 1."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from autograder.exercise.mistakes import mistake
-from autograder.exercise.models.fitting import ROBUST_KINDS, Array, Fit, around, log_link, sandwich
+from autograder.exercise.models.fitting import (
+    ROBUST_KINDS,
+    Array,
+    Fit,
+    around,
+    least_squares,
+    log_link,
+    sandwich,
+)
 from autograder.exercise.models.logistic import Logistic
 from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.models.ratios import RATIO_DECIMALS
@@ -58,6 +67,7 @@ class Risks:
                 mistake("odds ratio for risk ratio", np.exp(self.model.b[self.exposure])),
                 mistake("coefficient for ratio", lambda b: b, COEFFICIENT_DECIMALS),
                 mistake("inverted risk ratio", lambda b: np.exp(-b)),
+                mistake("linear for Poisson", lambda: np.exp(self._linear.b[self.column])),
             )
         )
 
@@ -84,6 +94,7 @@ class Risks:
             mistake("odds ratio for risk ratio", lambda: self._ratio_ends(self.model.fit)),
             mistake("interval on the log scale", lambda limits: limits, OTHER_DECIMALS),
             mistake("inverted risk ratio", lambda limits: np.exp(-limits)),
+            mistake("linear for Poisson", lambda: self._ratio_ends(self._linear)),
             mistake("90% interval", lambda: self._ratio_ends(fit, 0.9)),
         )
 
@@ -173,6 +184,12 @@ class Risks:
     @cached_property
     def _poisson(self) -> Fit:
         return log_link(self.model.x, self.model.y, binomial=False)
+
+    @cached_property
+    def _linear(self) -> Fit:
+        """A GLM that is given robust errors and no family."""
+        x, y = self.model.x, self.model.y
+        return replace(sandwich(least_squares(x, y), x, y, "HC0"), df=np.inf)
 
     @cached_property
     def _log_binomial(self) -> Fit:
