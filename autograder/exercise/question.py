@@ -37,6 +37,7 @@ class Known:
     slip: str = ""
     misses_point: bool = False
     leads_to: tuple[str, ...] = ()
+    slow: bool = False  # A method that is not worked out for an answer that is plainly something else.
 
     @cached_property
     def step(self) -> Step:
@@ -93,6 +94,9 @@ class Question:
             method, value, printed, remark, inputs={**self.inputs, **inputs} if inputs else self.inputs
         )
         return self._but(right=(*self.right, known))
+
+    def _also_slowly(self, method: str, value: Any, tolerance: float | None = None) -> "Question":
+        return self._but(right=(*self.right, Known(method, value, tolerance=tolerance, slow=True)))
 
     def only(self, *methods: str) -> "Question":
         """Require the methods whose names contain these words. The others become a named mistake."""

@@ -47,8 +47,10 @@ class Leads:
         self._claims = Claims(paper, fitted)
         self._tried: set[object] = set()
         self._unmoved: Counter[tuple[object, str]] = Counter()
-        self._try(self._claims.changes())
+        self._try(self._claims.changes(of_right_models=False))
+        self._has_read_all = False
         if suspects:
+            self._read_all()
             self._try(paper.wrong_models)
         if len(self.of) > 1:
             listed = {lead.slip for leads in self.of.values() for lead in leads}
@@ -57,6 +59,8 @@ class Leads:
     def search(self, names: Iterable[str]) -> None:
         """Try the nearby models, until nothing better can be found for these answers."""
         names = list(names)
+        if names:
+            self._read_all()
         for change in self.paper.slips if names else ():
             if all(any(lead.shown or lead.digits >= CERTAIN for lead in self.of[name]) for name in names):
                 return
@@ -107,6 +111,11 @@ class Leads:
                 if theirs == weighty and surplus - their_surplus < 0.3:
                     return True
         return False
+
+    def _read_all(self) -> None:
+        if not self._has_read_all:
+            self._has_read_all = True
+            self._try(self._claims.changes(of_right_models=True))
 
     def _contradictions(self, lead: Lead) -> int:
         """How many of the student's right numbers this analysis would have spoiled."""

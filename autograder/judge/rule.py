@@ -81,12 +81,19 @@ def method_of(question: Question, value: Value) -> Known | None:
         return exact
     mistaken = any(is_precisely(value, known, question) for known in question.mistakes)
     for known in question.right:
+        if known.slow and known is not usual and (mistaken or not _overlaps(value, usual.value)):
+            continue
         if is_exactly(value, known, question):
             return known
         near = is_near(value, known, question, math.inf if known is usual else 10 * NEARBY)
         if near and (not mistaken or is_beyond_doubt(question, value, known)):
             return known
     return None
+
+
+def _overlaps(value: Any, usual: Any) -> bool:
+    """Any two methods give intervals that overlap, and estimates of one sign."""
+    return bool(value[0] <= usual[1] and usual[0] <= value[1] if len(usual) == 2 else value[0] * usual[0] > 0)
 
 
 def is_beyond_doubt(question: Question, value: Value, method: Known) -> bool:
@@ -132,9 +139,11 @@ def perhaps(name: str) -> str:
 
 def _has_a_right_end(question: Question, value: Value) -> bool:
     """By the usual method, or to many figures by another: among so many methods, one end may agree by chance."""
-    methods = question.right if has_many_figures(value) else question.right[:1]
-    return any(ends_within(value, methods[0], question)) or any(
-        np.isclose(value, known.value, rtol=1e-5, atol=0).any() for known in methods
+    others = (
+        question.right[1:] if has_many_figures(value) and _overlaps(value, question.right[0].value) else ()
+    )
+    return any(ends_within(value, question.right[0], question)) or any(
+        np.isclose(value, known.value, rtol=1e-5, atol=0).any() for known in others
     )
 
 

@@ -131,6 +131,16 @@ class Fitted(ABC):
         )
 
     def _first_fit(self) -> Fit:
+        """Under a change, a model that cannot be fitted is all NaN, so that the others still count."""
+        try:
+            return self._checked_fit()
+        except ValueError:
+            if not self.changed:
+                raise
+            nothing = np.full(len(self.terms), np.nan)
+            return Fit(nothing, np.diag(nothing), self.y * np.nan, np.nan, np.inf)
+
+    def _checked_fit(self) -> Fit:
         products = self.x.T @ self.x
         sizes = np.sqrt(np.diag(products))
         if not sizes.all() or np.linalg.eigvalsh(products / np.outer(sizes, sizes)).min(initial=1) < 1e-13:

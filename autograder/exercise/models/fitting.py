@@ -59,17 +59,17 @@ def least_squares(x: Array, y: Array) -> Fit:
 
 def logistic(x: Array, y: Array, offset: Array | float = 0, penalty: Array | None = None) -> Fit:
     """Newton's method. `penalty` holds a ridge weight for each column."""
-    b: Any = np.zeros(x.shape[1])
-    if np.any(offset):  # Start where the other columns cancel the offset, or the first step may overshoot.
-        b = -np.linalg.lstsq(x, offset, rcond=None)[0]
+    # Start at the overall risk, with the offset cancelled, or the first step may overshoot.
+    overall = np.full(len(y), special.logit(np.clip(y.mean(), 0.01, 0.99)))
+    b: Any = np.linalg.lstsq(x.T @ x, x.T @ (overall - offset), rcond=None)[0]
     ridge = np.diag(np.zeros_like(b) if penalty is None else penalty)
     for _ in range(50):
         risk = 1 / (1 + np.exp(-np.maximum(x @ b + offset, -700)))  # Thrice as quick as expit.
         information = (x.T * (risk * (1 - risk))) @ x + ridge
         step = np.linalg.solve(information, x.T @ (y - risk) - ridge @ b)
-        if np.abs(step).max(initial=0) < 1e-10:
-            log_likelihood = float(np.sum(np.log(np.where(y == 1, risk, 1 - risk))))
-            return Fit(b, np.linalg.inv(information), risk, log_likelihood, np.inf)
+        if np.abs(step).max(initial=0) < 1e-9:
+            log_likelihood = float(np.log(np.abs(1 - y - risk)).sum())
+            return Fit(b + step, np.linalg.inv(information), risk, log_likelihood, np.inf)
         b = b + step
     raise ValueError("the logistic model does not converge; a predictor may separate the outcomes")
 

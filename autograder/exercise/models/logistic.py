@@ -14,7 +14,7 @@ from autograder.exercise.models.conditional import Conditional
 from autograder.exercise.models.fitting import Array, Fit
 from autograder.exercise.models.model import COEFFICIENT_DECIMALS, Model
 from autograder.exercise.models.ratios import OddsRatioModel
-from autograder.exercise.question import Known, Question, number
+from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step
 
 # scikit-learn stops short of the penalised optimum, and R's fisher.test short of its limits.
@@ -76,7 +76,7 @@ class Logistic(OddsRatioModel):
         if per != 1 or (table := self._two_by_two(term)) is None:
             return question
         risks = table[:, 0] / table.sum(axis=1)
-        return question.also("conditional maximum likelihood", Conditional(table).estimate).mistake(
+        return question._also_slowly("conditional maximum likelihood", Conditional(table).estimate).mistake(
             "risk ratio for odds ratio",
             risks[0] / risks[1],
             "This compares risks, and the question asks about odds.",
@@ -86,8 +86,7 @@ class Logistic(OddsRatioModel):
         question = self.ratio_interval(term, per)
         if per != 1 or (table := self._two_by_two(term)) is None:
             return question
-        exact = Known("exact conditional interval", Conditional(table).limits, tolerance=LOOSE_TOLERANCE)
-        return question._but(right=(*question.right, exact))
+        return question._also_slowly("exact conditional interval", Conditional(table).limits, LOOSE_TOLERANCE)
 
     def risk(self, **patient: Any) -> Question:
         """The predicted probability of the event for a patient."""

@@ -153,7 +153,7 @@ class Model(Fitted):
             lambda fit: scale(self._ends(fit, term) * per),
         )
         if self.profiled:
-            question = question.also(PROFILE, lambda: scale(self._profile(term) * per))
+            question = question._also_slowly(PROFILE, lambda: scale(self._profile(term) * per))
         question = self._widths(question, lambda t: lambda b, se: scale(around(b, t * se) * per))
         wrong = self._wrong_rows(term, lambda other: scale(self._ends(self.fit, other) * per))
         if per != 1:

@@ -62,7 +62,7 @@ class Risks:
         return (
             number(label, lambda b: np.exp(b), lesson=RATIOS, printed=RATIO_DECIMALS, method=method, b=b)
             .also("standardisation", self.standardised[1] / self.standardised[0])
-            .also("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
+            ._also_slowly("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
             .expecting(
                 mistake("odds ratio for risk ratio", np.exp(self.model.b[self.exposure])),
                 mistake("coefficient for ratio", lambda b: b, COEFFICIENT_DECIMALS),

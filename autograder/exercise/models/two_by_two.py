@@ -110,6 +110,7 @@ class TwoByTwo:
                 printed=RATIO_DECIMALS,
                 **self._risks,
             )
+            .also("from the difference", lambda risk, gap: risk / (risk - gap), gap=a / (a + b) - c / (c + d))
             .mistake("OR for RR", a * d / (b * c), odds, same_as=SWAPPED_MEASURES)
             .mistake("inverted RR", lambda risk, other: other / risk, self._upside_down, same_as=REVERSED)
             .mistake("column total", a / (a + c) / (b / (b + d)), WRONG_TOTAL)
@@ -135,6 +136,12 @@ class TwoByTwo:
         logarithm = "This is the logarithm of the odds ratio. Take np.exp of it."
         return (
             question._but(right=(*question.right, *self._model.odds_ratio(self._term).right[1:]))
+            .also(
+                "from the risk ratio",
+                lambda risk, ratio: (ratio - risk) / (1 - risk),
+                risk=a / (a + b),
+                ratio=a / (a + b) / (c / (c + d)),
+            )
             .mistake("RR for OR", a / (a + b) / (c / (c + d)), risks, same_as=SWAPPED_MEASURES)
             .mistake("inverted OR", b * c / (a * d), self._upside_down)
             .mistake("log-odds for OR", np.log(a * d / (b * c)), logarithm)
