@@ -44,11 +44,11 @@ def made_class(cache: Path, exercise: str, students: int) -> Path:
     seconds(course, "clinreg", "release", exercise)
     seconds(course, "clinreg", "sample", exercise, notebooks, "--students", students, "--mixed", "--cleared")
     paths = sorted(notebooks.glob("*/*.ipynb"))
-    _zip(paths, folder / "cleared.zip")
+    zip_class(paths, folder / "cleared.zip")
     workers = min(usable_cores(), students)
     with ProcessPoolExecutor(workers) as pool:
         list(pool.map(save_in_kernel, [paths[at::workers] for at in range(workers)], repeat("python3")))
-    _zip(paths, folder / "partial.zip").rename(folder / "saved.zip")
+    zip_class(paths, folder / "partial.zip").rename(folder / "saved.zip")
     shutil.rmtree(notebooks)
     return folder
 
@@ -67,7 +67,7 @@ def save_in_kernel(paths: list[Path], kernel: str) -> None:
             nbformat.write(notebook, path)
 
 
-def _zip(paths: list[Path], target: Path) -> Path:
+def zip_class(paths: list[Path], target: Path) -> Path:
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for path in paths:
             archive.write(path, f"{path.parent.name}/{path.name}")
