@@ -1,6 +1,7 @@
 """Finds the students, the grade column and its maximum in a grade sheet that a platform exported."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,13 +12,17 @@ from autograder.export.assignments import Wanted, choose_column
 from autograder.people.columns import Student, StudentColumns, is_participant, participant_number
 from autograder.tables import Row, Table, heading_key, read_table
 
-_NUMBER = re.compile(r"\d+(?:[.,](?:\d{1,2}|\d{4,}))?")
+_NUMBER = re.compile(r"\d+(?:[.,](?:\d{1,2}|\d{4,}))?|\d[.,]\d+[Ee][+-]?\d\d?")
 _CANVAS_STUDENT = re.compile(
     r"student|(last|first)name|id|sis(user|login)id|integrationid|rootaccount|section"
 )
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
-_BLACKBOARD_ITEM = re.compile(r"(.*?)(?: \[[^\[\]]*: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|(\d+)")
-_BRIGHTSPACE_ITEM = re.compile(r"((.+) Points Grade)(?: <.*?(?:MaxPoints: ?([\d.,]*\d).*)?>)?")
+_BLACKBOARD_ITEM = re.compile(
+    r"(.*?)(?: \[[^\[\]]*: (up to )?([\d.,]+) ?([^\[\]]*)\])? ?\|(\d+)", re.IGNORECASE
+)
+_BRIGHTSPACE_ITEM = re.compile(
+    r"((.+) Points Grade)(?: <.*?(?:Max ?Points: ?([\d.,]*\d).*)?>)?", re.IGNORECASE
+)
 _MOODLE_COMMENTS = (
     "feedbackcomments",
     "feedbackalskommentar",
@@ -73,6 +78,7 @@ def read_sheet(path: Path, wanted: Wanted) -> Sheet:
 
 def number_in(text: str) -> float | None:
     """None unless the text is plainly a number: 1,000 could be one or a thousand."""
+    text = unicodedata.normalize("NFKC", text)
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
@@ -132,13 +138,13 @@ def _blackboard(table: Table, wanted: Wanted) -> Sheet:
     # "Up to" marks a column that Blackboard works out itself.
     titles = {i: (item[1], item[0], item[5]) for i, item in items.items() if not item[2]}
     column = choose_column(table.file, titles, wanted)
-    if items[column][4] not in (None, "", "Score"):
+    if (items[column][4] or "score").casefold() != "score":
         raise UserError(
             f'{table.file} shows "{items[column][1]}" as {items[column][4]}, not in points.',
             "Set that column's primary display to Score in Blackboard, and download the sheet again.",
         )
     lines = [Line(row, student.login, student) for row, student in _students(table) if student.login]
-    kept = [index for index in headings if index < min(items)]
+    kept = [index for index in headings if index not in items]
     return Sheet("blackboard", table, column, items[column][3] or "", [*kept, column], [table.header], lines)
 
 

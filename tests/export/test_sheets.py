@@ -151,6 +151,13 @@ def test_blackboard_gets_its_own_heading_back_and_only_students_with_a_mark(fill
     assert filled(BLACKBOARD, marked("008", 9), column="Quiz")[0][1][-1] == "4.50"
 
 
+def test_blackboards_columns_may_be_in_another_order_and_case(filled):
+    rows, _ = filled(
+        "EXERCISE 3.1 [TOTAL PTS: 24 SCORE] |7,USERNAME\n,arivera\n", marked("a", 9, login="arivera")
+    )
+    assert rows[1] == ["arivera", "18.00"]
+
+
 def test_brightspace_gets_the_columns_that_its_import_reads(filled):
     assert filled(BRIGHTSPACE, marked("007", 9), marked("008", None))[0] == [
         ["OrgDefinedId", "Username", "Exercise 3.1 Points Grade", "End-of-Line Indicator"],
