@@ -170,6 +170,9 @@ class _Reading:
             key for work in in_doubt for member in work.members for key in self._people[member].candidates
         }
         anyones = any(work.unowned for work in in_doubt) or bool(suspects and course.groups_file(exercise_id))
+        # A mistyped id in a table of groups leaves the real member missing.
+        grouped = (self._people[member] for work in in_doubt if work.group for member in work.members)
+        anyones |= bool(course.settings.roster) and any(person.standing == "unlisted" for person in grouped)
         is_resit = bool(course.settings.of(exercise_id).resit_of)
         for person in self._people.values():
             may_be_theirs = person.key in suspects or (anyones and not is_resit)

@@ -12,16 +12,19 @@ from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
 from autograder.people.directory import EVIDENCE, Directory, Link, Person
 from autograder.people.roster import read_roster
+from autograder.people.sender import sounds_like_a_group
 from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
 
 
 def identify(course: Course, sender: str, student: str) -> Person:
     """Says that a sender, or everyone shown under an id, is this student. Their marks go with them."""
     with _changing(course) as directory:
-        links, person = senders_called(directory, sender), person_called(directory, student)
-        if not links:
+        links, person = _senders_to_move(directory, sender), person_called(directory, student)
+        is_listed = directory.people[links[0].person].standing == "listed"
+        if is_listed and person.standing != "listed" and sender not in directory.links:
             raise UserError(
-                f"{sender} has handed nothing in.", "Give the sender first, and the student second."
+                f"{sender} is on the roster, and {student} is not.",
+                f"Give the sender first: clinreg who {student} {sender}",
             )
         tell(directory, [(links, person)])
     return directory.people[directory.links[links[0].sender.key].person]
@@ -30,11 +33,7 @@ def identify(course: Course, sender: str, student: str) -> Person:
 def set_apart(course: Course, sender: str) -> Person:
     """Says that a sender is not who they were taken for."""
     with _changing(course) as directory:
-        links = senders_called(directory, sender)
-        if not links:
-            raise UserError(
-                f"{sender} has handed nothing in.", "`clinreg who` lists the senders in question."
-            )
+        links = _senders_to_move(directory, sender)
         if directory.people[links[0].person].standing == "left":
             tell(directory, [(links, directory.people[links[0].person])])
         else:
@@ -62,7 +61,7 @@ def confirm_suggestions(course: Course) -> int:
                 for link in links[person.key]
                 for e in link.seen
             )
-            if not directory.people[person.candidates[0]].doubt
+            if not (directory.people[person.candidates[0]].doubt or _is_a_group(directory, person))
         ]
         tell(directory, statements)
     return len(statements)
@@ -84,7 +83,9 @@ def open_questions(course: Course) -> Iterator[str]:
     directory = _read(course)
     with_work = {link.person for link in directory.links.values()}
     for person in sorted(directory.people.values(), key=lambda person: (not person.doubt, person.id)):
-        if person.doubt and person.key in with_work:
+        if _is_a_group(directory, person):
+            yield f"{person.shown}: Seems to be a group. Give its members in a table: see `groups` in course.toml."
+        elif person.doubt and person.key in with_work:
             maybe = " or ".join(directory.people[key].shown for key in person.candidates)
             yield f"{person.shown}: {person.doubt} May be {maybe}."
         elif course.settings.roster and person.standing != "listed" and person.key in with_work:
@@ -105,6 +106,23 @@ def evidence_on(course: Course, text: str) -> Iterator[str]:
             ", ".join(link.typed) or "no id",
         )
         yield f"  {link.sender.key}{names}, in {', '.join(link.seen)}, typed {typed}: {EVIDENCE[link.evidence]}."
+
+
+def _senders_to_move(directory: Directory, text: str) -> list[Link]:
+    links = senders_called(directory, text)
+    if not links:
+        raise UserError(f"{text} has handed nothing in.", "Give the sender first, and the student second.")
+    # One mistyped id must not move a student's whole term.
+    if len(links) > 1 and directory.people[links[0].person].standing == "listed":
+        raise UserError(
+            f"{text} is on the roster, and has work from {len(links)} senders.",
+            f"Name the one that is not theirs: {', '.join(link.sender.key for link in links)}",
+        )
+    return links
+
+
+def _is_a_group(directory: Directory, person: Person) -> bool:
+    return person.founder in directory.links and sounds_like_a_group(directory.links[person.founder].sender)
 
 
 def _read(course: Course) -> Directory:

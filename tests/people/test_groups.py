@@ -63,6 +63,16 @@ def test_group_work_is_held_while_its_members_are_unknown(room, files, roster):
         room.roster(roster)
     (held,) = [name for name, version in room.grade(files).items() if version != "missing"]
     assert 'groups = "groups.csv"' in room.results()[held].holds[0]
+    assert "confirmed: 0" in room.run("who", "--confirm")
+
+
+def test_a_member_whose_id_is_mistyped_in_the_table_is_not_given_zero(room):
+    room.roster(ROSTER)
+    set_groups(room, GROUPS.replace("002", "0O2"))
+    room.grade(folder("001", work("001")))
+    assert "Given 0" not in room.run("total", "--auto-only", "--missing-as-zero", "--out", "term.csv")
+    room.run("who", "0O2", "002")
+    assert room.versions() == SHARED
 
 
 def test_a_groups_number_is_never_taken_for_a_participants(room):

@@ -206,7 +206,16 @@ def test_the_instructors_word_holds_for_the_term_and_can_be_corrected(room):
     room.run("who", f"moodle:{FIRST}:1", "s001")
     assert room.grade(moodle("Nina", 2, work("n1")), SECOND) == {"s001": "first", "s002": "missing"}
     assert room.results()["s001"].total == 9
-    assert "is not on the roster" in room.run("who", "s001", "s404", fails=True)
+
+
+def test_a_slip_in_the_command_moves_no_marks(room):
+    room.roster(ROSTER)
+    room.grade(folder("s001", work("s001")) | folder("s002", work("s002")) | folder("tom", work("tom")))
+    room.grade(folder("s001", work("s001")), SECOND)
+    assert "is not on the roster" in room.run("who", "tom", "s404", fails=True)
+    assert "Give the sender first" in room.run("who", "s002", "tom", fails=True)
+    assert "folders:second:s001" in room.run("who", "s001", "s002", fails=True)
+    assert list(room.versions().values()) == ["first"] * 3
 
 
 def test_marks_stay_with_their_work_when_a_wrong_link_is_undone(room):
