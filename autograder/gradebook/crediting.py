@@ -121,7 +121,7 @@ class _Owners:
         if choice.attempt.is_nameless:
             return f"Nothing says whose {choice.file.path} is. Say so with: clinreg who {person.id} STUDENT"
         if self._groups.all:
-            return f"The sender is in no group. Add them to the table, or accept the work as theirs alone."
+            return "The sender is in no group. Add them to the table, or accept the work as theirs alone."
         return ""
 
 
