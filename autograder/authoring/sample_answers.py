@@ -72,7 +72,7 @@ def _written(rng: random.Random, rubric: str, questions: Mapping[str, Question])
         return WRITTEN_STUB if luck < 0.04 else f"{PREFIX} {_COPIED}"
     sentences = []
     for item in read_rubric(rubric).items:
-        wanted = [rng.choice(alternatives(check)) for check in item.checks if rng.random() < 0.9]
+        wanted = [rng.choice(alternatives(check)) for check in item.checks if rng.random() < 0.96]
         if parts := [_clause(rng, questions[name], scale) for name, scale in wanted if name in questions]:
             sentence = rng.choice(_OPENINGS) + ", and ".join(parts)
             sentences.append(f"{sentence[0].upper()}{sentence[1:]}.")
@@ -81,9 +81,9 @@ def _written(rng: random.Random, rubric: str, questions: Mapping[str, Question])
 
 def _clause(rng: random.Random, question: Question, scale: float) -> str:
     luck = rng.random()
-    known = rng.choice(question.mistakes) if question.mistakes and luck < 0.07 else question.right[0]
+    known = rng.choice(question.mistakes) if question.mistakes and luck < 0.04 else question.right[0]
     # Some forget the scale that the question asked for, and some copy a number wrongly.
-    factor = 1 if 0.07 <= luck < 0.12 else scale * 1.3 if 0.12 <= luck < 0.15 else scale
+    factor = 1 if 0.04 <= luck < 0.07 else scale * 1.3 if 0.07 <= luck < 0.09 else scale
     figures = 6 if question.kind == "row" else rng.choice([2, 3, 3, 4])
     ends = " to ".join(f"{float(f'{float(end) * factor:.{figures}g}'):g}" for end in known.value)
     label = (

@@ -1,12 +1,13 @@
 """The lines that hold shared words, cut into the parts that are shared and those that are not."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from autograder.copying.passages import Span
 from autograder.copying.wording import Text
 
-MOST_LINES = 40
+MOST_LINES = 80
+FEWEST_IN_LINE = 3  # A run often starts with the last word or two of the line before.
 LONGEST_LINE = 2000
 
 Line = tuple[tuple[str, bool], ...]
@@ -15,7 +16,8 @@ Line = tuple[tuple[str, bool], ...]
 def excerpt(text: Text, spans: Iterable[Span]) -> tuple[Line, ...]:
     shared = {word for first, last in spans for word in range(first, last + 1)}
     stretches: dict[int, list[list[int]]] = defaultdict(list)
-    for word in sorted(shared):
+    in_line = Counter(text.places[word][0] for word in shared)
+    for word in sorted(word for word in shared if in_line[text.places[word][0]] >= FEWEST_IN_LINE):
         line, start, stop = text.places[word]
         if stretches[line] and word - 1 in shared:
             stretches[line][-1][1] = stop

@@ -134,7 +134,13 @@ class _Merger:
         if new.comment not in (current.comment, theirs.comment):
             self.merged.notes.append(f"{place}: there were two comments, and both are kept.")
         if new != current:
-            sheet.save(key, name, new, current, marker, "in conflict" if against else "merged", change.at)
+            # In a conflict the mark on record stays, and it is not this marker's.
+            who, how = (
+                ("", f"in conflict: {marker} gave {self._shown(name, theirs)}")
+                if against
+                else (marker, "merged")
+            )
+            sheet.save(key, name, new, current, who, how, change.at)
         return outcome
 
     def _on_this_scale(self, marker: str, change: Change) -> Change:

@@ -85,7 +85,7 @@ def _verdict(
         return "plain", f"{rough[0].label}, perhaps, but rounded too far to tell", ()
     if close:
         return "mistake", f"{close[0][0].label}: {close[0][0].mistake}", ()
-    return "unmatched", "Matches no value that the key knows", ()
+    return "unmatched", "No match", ()
 
 
 def _speaks_of_hundreds(number: re.Match[str]) -> bool:

@@ -87,6 +87,11 @@ def test_a_conflict_withholds_the_total_until_a_person_decides(ana, course, send
     assert (agreed["comment"], agreed["flagged"]) == ("Units?\n\nCause?", True)
     assert [sent["marker"] for sent in ana.row("s4002")["returned"]] == ["bea", "cai"]
 
+    history = [
+        (event["marker"], event["score"], event["how"]) for event in ana.result("s4002")[WRITTEN]["history"]
+    ]
+    assert history == [("bea", 1, "merged"), ("", 1, "in conflict: cai gave 2 (items 1, 2)")]
+
     ana.give("s4002", ticks=None, typed=1.5)
     assert "cai: 3 merged before" in merge(cai, bea)
     assert mark(course, "s4002") == 1.5

@@ -31,8 +31,8 @@ export function rubricPanel(question, answer, choice, choose) {
         kbd(at < 9 ? String(at + 1) : "·"),
         h("span", {},
           h("span.words", { html: item.html }),
-          suggested.includes(item.id) && h("span.badge.waiting", {}, question.kind === "written" ? "suggested: check the wording" : "suggested"),
-          !answer.blank && item.checks.map(check => finding(answer.checks[check]))),
+          suggested.includes(item.id) && h("span.badge.waiting", {}, question.kind === "written" ? "suggested: read the words" : "suggested"),
+          !answer.blank && findings(item.checks.map(check => answer.checks[check]))),
         h("span.worth", {}, `${item.points < 0 ? "" : "+"}${points(item.points)}`)));
   });
   return [
@@ -46,7 +46,7 @@ export function rubricPanel(question, answer, choice, choose) {
   ];
 }
 
-export function finding(check) {
-  const tone = { true: "right", false: "wrong", null: "missing" }[check?.passed];
-  return check && h("span.finding", { class: tone }, check.text);
+export function findings(checks) {
+  const tones = { true: "right", false: "wrong", null: "missing" };
+  return h("span.findings", {}, checks.filter(Boolean).map(check => h("span", { class: tones[check.passed] }, `${check.text} `)));
 }

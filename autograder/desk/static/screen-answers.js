@@ -93,7 +93,7 @@ export function view() {
     note({ typed: event.target.value, ticks: null });
     document.querySelectorAll(".item input").forEach(box => (box.checked = false));
   };
-  return [bar, h("div.columns", { "data-code": row.code },
+  return [bar, h("div.columns", { "data-code": row.code, class: asked.kind === "written" && "words" },
     h("div.stage", {},
       prompt(asked),
       h("section.sheet", { "aria-label": "The answer" },

@@ -1,11 +1,11 @@
 // Shows what a student made: an answer with the checks on it, and the notebook behind it.
 
-import { h, openDialog, table } from "desk/dom.js";
+import { h, openDialog } from "desk/dom.js";
 import { backend } from "desk/marking.js";
-import { finding } from "desk/rubric.js";
+import { findings } from "desk/rubric.js";
 import { fail, who } from "desk/state.js";
 
-const TONES = { right: "Right", mistake: "Mistake", unmatched: "No match", plain: "Not counted" };
+const TONES = { right: "✓ ", mistake: "✗ ", unmatched: "", plain: "" };
 
 export const picture = (address, code) => h("img", { src: address, alt: `The plot of ${who(code)}` });
 
@@ -17,14 +17,15 @@ export function answerBody(question, answer, code) {
   if (question.kind === "written") return [remarks, h("div.written", { html: answer.html }), numbers(answer)];
   const tied = question.items.flatMap(item => item.checks);
   const untied = Object.entries(answer.checks).filter(([check]) => !tied.includes(check));
-  return [remarks, h("div.pictures", {}, answer.pictures.map(each => picture(each, code))), untied.map(([, check]) => finding(check))];
+  return [remarks, h("div.pictures", {}, answer.pictures.map(each => picture(each, code))), findings(untied.map(([, check]) => check))];
 }
 
 function numbers(answer) {
-  const checked = answer.numbers.map(({ text, tone, meaning }) => [h("mark", { class: `${tone}-number` }, text), TONES[tone], meaning]);
+  const list = (title, entries) => entries.length > 0 && [h("h3", {}, title), h("ul.bare", {}, entries.map(entry => h("li", {}, entry)))];
   return h("div.numbers", {},
-    checked.length > 0 && table(["Number", "Check", "What it is"], checked),
-    answer.values.length > 0 && table(["Right on this student's data", "Value"], answer.values.map(each => [each.label, each.value])));
+    list("In this answer", answer.numbers.map(({ text, tone, meaning }) =>
+      [h("mark", { class: `${tone}-number` }, text), ` ${TONES[tone]}${meaning}`])),
+    list("Right on this student's data", answer.values.map(({ label, value }) => [h("strong", {}, value), ` ${label}`])));
 }
 
 export async function showNotebook(code, atCell) {
