@@ -11,22 +11,19 @@ from typing import Literal
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis, put_in_force, read_release, rules_in_force
 from autograder.errors import UserError
-from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.publishing import publish
-from autograder.gradebook.records import Outcome
 from autograder.gradebook.results import Results, StudentResult, results_in
 from autograder.gradebook.warnings import warnings_about
 from autograder.gradebook.work import Work
+from autograder.grading import rules
 from autograder.grading.arrivals import Arrivals, Arrived
 from autograder.grading.batch import Batch, Counts
-from autograder.grading.rules import marks_moved, present_rules
 from autograder.grading.runs import RunnerFor, StoredRuns
 from autograder.run.runner import Runner
 
 Progress = Callable[[int, int], None]
-
-WAITING_FOR_RULES = "It is not graded yet, because the rest of the class was marked by earlier rules."
 
 
 @dataclass(frozen=True)
@@ -77,7 +74,7 @@ def grade(
         if path is not None and not path.exists():
             raise UserError(f"There is no file or folder {path}.", "Give the platform's zip, or a folder.")
         before = results_in(course, arrivals.ledger, graded_only=True)
-        is_changed = _rules_have_changed(arrivals)
+        is_changed = rules.have_changed(arrivals)
         offer = _try_rules(arrivals, runner, progress) if is_changed and not (preview or new_rules) else None
         # First, so that nothing in submitted/ is replaced before it has been kept.
         arrivals.take_submitted()
@@ -91,7 +88,7 @@ def grade(
                 f"Give the platform's zip, or a folder: clinreg grade {exercise_id} PATH",
             )
         if offer:
-            _hold_for_rules(arrivals)
+            rules.hold_new_work(arrivals)
             counts = Counts()
         else:
             counts = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
@@ -111,10 +108,10 @@ def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentR
     work = arrivals.ledger.works().get(key)
     if work is None or work.dismissed:
         raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {exercise_id}")
-    if not _rules_have_changed(arrivals):
+    if not rules.have_changed(arrivals):
         _bring_up_to_date(arrivals, runner, only=key)
     elif _try_rules(arrivals, runner, apart_from=key):
-        _hold_for_rules(arrivals)
+        rules.hold_new_work(arrivals)
     else:
         _bring_up_to_date(arrivals, runner)
     results = publish(course, arrivals.ledger)
@@ -132,12 +129,6 @@ def open_exercise(course: Course, exercise_id: str, preview: bool = False) -> It
         yield Arrivals(course, Ledger(connection, exercise_id), preview)
 
 
-def _rules_have_changed(arrivals: Arrivals) -> bool:
-    if rules_in_force(arrivals.course, arrivals.exercise_id) == present_rules():
-        return False
-    return any(work.outcome and work.outcome.verdicts for work in arrivals.ledger.works().values())
-
-
 def _try_rules(
     arrivals: Arrivals, runner: RunnerFor, progress: Progress = lambda done, total: None, apart_from: str = ""
 ) -> Report | None:
@@ -148,21 +139,7 @@ def _try_rules(
         counts = _bring_up_to_date(trial, runner, preview=True, progress=progress)
         after = results_in(course, trial.ledger, graded_only=True)
         offer = Report(after, before, trial.arrived, *astuple(counts))
-        return offer if marks_moved(before, after) - {apart_from} else None
-
-
-def _hold_for_rules(arrivals: Arrivals) -> None:
-    """Late work must not be marked by other rules than the rest. If the key changed too, all results stay stale."""
-    ledger, basis = arrivals.ledger, marking_basis(arrivals.course, arrivals.exercise_id)
-    works = [work for work in ledger.works().values() if not work.dismissed]
-    if not any(work.is_current(basis) for work in works):
-        return
-    obstacle = f"{WAITING_FOR_RULES} To mark everyone by the new ones: clinreg grade {arrivals.exercise_id} --new-rules"
-    with transaction(ledger.connection):
-        for work in works:
-            if not work.is_current(basis):
-                held = Outcome(work.stamp(basis), obstacle=obstacle, waiting=True)
-                ledger.save_outcome(work, held.after(work.outcome), ledger.questions())
+        return offer if rules.marks_moved(before, after) - {apart_from} else None
 
 
 def _bring_up_to_date(
@@ -176,9 +153,9 @@ def _bring_up_to_date(
 ) -> Counts:
     """By the present rules. Putting them in force makes every older result stale, so a kill leaves no mixture."""
     course, ledger, exercise_id = arrivals.course, arrivals.ledger, arrivals.exercise_id
-    are_new = rules_in_force(course, exercise_id) != present_rules()
+    are_new = rules_in_force(course, exercise_id) != rules.present_rules()
     if are_new and not preview:
-        put_in_force(course, exercise_id, present_rules())
+        put_in_force(course, exercise_id, rules.present_rules())
     basis = marking_basis(course, exercise_id)
     runs = StoredRuns(course.records(exercise_id) / "runs", course.settings.limits)
 

@@ -6,7 +6,7 @@ import pytest
 
 from autograder.course.folder import Course
 from autograder.errors import UserError
-from autograder.grading import decisions, pipeline
+from autograder.grading import decisions, rules
 from autograder.grading.setup import release
 from autograder.grading.summary import summary
 from autograder.notebooks import assignment as handed_out
@@ -27,7 +27,7 @@ def upgrade(monkeypatch):
     judge_work = handed_out.judge_work
 
     def install(stricter):
-        monkeypatch.setattr(pipeline, "present_rules", lambda: "a later version")
+        monkeypatch.setattr(rules, "present_rules", lambda: "a later version")
         if stricter:
             monkeypatch.setattr(
                 handed_out,
