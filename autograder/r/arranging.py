@@ -6,6 +6,8 @@ Code keeps the student's order. Prose that the student added goes to the written
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 
 from autograder.exercise import r_code
 from autograder.notebooks.layout import WRITTEN_STUB, Slot
@@ -77,14 +79,12 @@ class Arranger:
 
     def _passages(self, prose: str) -> list[tuple[str | None, str]]:
         """Runs of lines, each with the id of the released text that it is from, or None if it is the student's."""
-        passages: list[tuple[str | None, str]] = []
-        for line in prose.split("\n"):
-            name = self._source_of(line) if _letters(line) else passages[-1][0] if passages else ""
-            if passages and passages[-1][0] == name:
-                passages[-1] = name, f"{passages[-1][1]}\n{line}"
-            else:
-                passages.append((name, line))
-        return passages
+        lines = prose.split("\n")
+        names: list[str | None] = []
+        for line in lines:
+            names.append(self._source_of(line) if _letters(line) else names[-1] if names else "")
+        runs = groupby(zip(names, lines, strict=True), key=itemgetter(0))
+        return [(name, "\n".join(line for _, line in run)) for name, run in runs]
 
     def _source_of(self, line: str) -> str | None:
         """Editors wrap lines anew and rewrite the markup, so only the letters and digits are compared."""

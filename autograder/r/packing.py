@@ -21,7 +21,8 @@ LOADER = """\
 if (is.null(getOption("clinreg.grading"))) local({{
   files <- c(knitr::current_input(dir = TRUE), dir(pattern = "[.][Rrq]md$"))
   lines <- grep("^#{tag} ", unlist(lapply(files, readLines, warn = FALSE)), value = TRUE, useBytes = TRUE)
-  if (!length(lines)) stop("Set the working directory to the folder that holds {name}.Rmd.")
+  if (!length(lines))
+    stop("Set the working directory to the folder that holds {name}.Rmd, with its last lines unchanged.")
   packed <- jsonlite::base64_dec(substring(unique(lines), 11))
   eval(parse(text = memDecompress(packed, "xz", asChar = TRUE)), new.env(parent = baseenv()))
 }})"""

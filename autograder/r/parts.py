@@ -7,21 +7,22 @@ from typing import Any, Literal
 
 from autograder.r.packing import PACKED_LINE
 
-_FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)
+_FRONT_MATTER = re.compile(r"\A\s*+---\n.*?\n(?:---|\.\.\.)[ \t]*\n", re.S)
 # As in knitr, a chunk also ends where the next one begins.
 _CHUNK = re.compile(
-    r"^[ \t]*```+[ \t]*\{(\w+)([^\n]*)\}[ \t]*\n(.*?)(?:^[ \t]*```+[ \t]*$|(?=^[ \t]*```+[ \t]*\{)|\Z)",
+    r"^[ \t]*```+[ \t]*\{(\w++)([^\n]*)\}[ \t]*\n(.*?)(?:^[ \t]*```+[ \t]*$|(?=^[ \t]*```+[ \t]*\{)|\Z)",
     re.M | re.S,
 )
 _ANSWER = re.compile(r"^:::+ *\{#(\w+) \.answer\}(.*?)(?:^:::+ *$|:::$|(?=^#{1,6} |^:::)|\Z)", re.M | re.S)
 _LABEL = re.compile(r"""\A[ ,]*["']?([\w.-]+)["']? *(?:,|\Z)|^#\| *label: *["']?([\w.-]+)""", re.M)
 _NOT_RUN = re.compile(r"\A[^\n]*\beval *= *F(?:ALSE)?\b|^#\| *eval *[:=] *(?:false|FALSE)", re.M)
-_SECTION = re.compile(r"^#+ *-{4}(.*?)-{2,}[ \t]*$", re.M)  # What knitr::purl() puts above each chunk.
+_SECTION = re.compile(r"^#+ *-{4}(.{0,200}?)--++[ \t]*$", re.M)  # What knitr::purl() puts above each chunk.
 # Each chunk starts a new picture, so a script is not split where one is still being drawn.
 _ADDS_TO_PLOT = re.compile(
-    r"\n\s*\n(?=(?:#.*\n)*(?:abline|lines|points|legend|text|title|axis|segments|arrows|curve|mtext|polygon)\()"
+    r"(?<=\S)[ \t]*+\n\s*\n(?=(?:#.*\n)*+"
+    r"(?:abline|lines|points|legend|text|title|axis|segments|arrows|curve|mtext|polygon)\()"
 )
-_TEXT_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|#.*""")
+_TEXT_OR_COMMENT = re.compile(r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|#.*""")
 
 
 @dataclass(frozen=True)

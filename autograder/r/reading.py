@@ -11,6 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from autograder.limits import IntakeLimits
+from autograder.r.packing import PACKED_LINE
 from autograder.r.parts import Part, markdown_parts, prose_parts, script_parts
 from autograder.record.outputs import error_output, text_of
 from autograder.record.reading import records_in
@@ -73,25 +74,33 @@ class RFile:
 def read_r_file(raw: bytes, name: str, limits: IntakeLimits) -> RFile | None:
     """None if it is not R work. The contents decide, since platforms and students rename files."""
     if raw.startswith((b"{", b"\xef\xbb\xbf{")):
-        file = _notebook(raw) if b'"R"' in raw or b'"ir"' in raw else None
+        file = _notebook(raw, limits) if b'"R"' in raw or b'"ir"' in raw else None
     elif _KNITTED in raw:
-        file = _page(raw)
+        file = _page(raw, limits)
     elif _PREVIEW in raw:
-        file = RFile(list(markdown_parts(_text(_base64_after(_PREVIEW, b"<", raw)))))
+        file = RFile(list(markdown_parts(_within(limits, _text(_base64_after(_PREVIEW, b"<", raw))))))
     elif raw[:200].lstrip().lower().startswith((b"<!doctype", b"<html")):
         if b"my_data(" not in raw and b"my_data</span>" not in raw:
             return None
         raise NotANotebook("is a page of R code with no record of its answers", ASK_FOR_PAGE)
     elif _CHUNK_START.search(text := _text(raw)):
-        file = RFile(list(markdown_parts(text)))
+        file = RFile(list(markdown_parts(_within(limits, text))))
     else:
         file = (
-            RFile(list(script_parts(text))) if name.lower().endswith(".r") or "<- my_data(" in text else None
+            RFile(list(script_parts(_within(limits, text))))
+            if name.lower().endswith(".r") or "<- my_data(" in text
+            else None
         )
-    if file and (len(file.parts) > 2 * limits.cells or len(file.code) > limits.code_characters):
-        most = f"{limits.cells:,} chunks, or {limits.code_characters:,} characters of code"
-        raise NotANotebook(f"is over the limit of {most}", "Ask for a shorter one.")
+    if file and len(file.parts) > 2 * limits.cells:  # Each chunk has prose after it.
+        raise NotANotebook(f"is over the limit of {limits.cells:,} chunks", "Ask for a shorter one.")
     return file
+
+
+def _within(limits: IntakeLimits, text: str) -> str:
+    if text.count("\n") > limits.lines or len(PACKED_LINE.sub("", text)) > limits.code_characters:
+        most = f"{limits.lines:,} lines, or {limits.code_characters:,} characters"
+        raise NotANotebook(f"is over the limit of {most}", "Ask for a shorter one.")
+    return text
 
 
 def _text(content: bytes | str) -> str:
@@ -106,7 +115,7 @@ def _base64_after(start: bytes, end: bytes, raw: bytes) -> bytes:
         raise NotANotebook("is cut short or damaged", ASK_FOR_PAGE) from None
 
 
-def _page(raw: bytes) -> RFile:
+def _page(raw: bytes, limits: IntakeLimits) -> RFile:
     try:
         knitted = _Knitted.model_validate_json(_base64_after(_KNITTED, b'"', raw))
     except ValueError:
@@ -115,7 +124,7 @@ def _page(raw: bytes) -> RFile:
     for chunk in knitted.chunks:
         waiting[code_digest(chunk.code)].append(chunk)
     parts = []
-    for part in markdown_parts(_text(knitted.text)):
+    for part in markdown_parts(_within(limits, _text(knitted.text))):
         chunks = waiting[code_digest(part.text)] if part.kind == "code" and part.runs else None
         parts.append(_with_results(part, chunks.popleft()) if chunks else part)
     end = raw.rfind(_KNITTED)
@@ -130,12 +139,14 @@ def _with_results(part: Part, chunk: _Chunk) -> Part:
     return replace(part, outputs=outputs, answers=chunk.answers, plots=tuple(chunk.plots))
 
 
-def _notebook(raw: bytes) -> RFile | None:
+def _notebook(raw: bytes, limits: IntakeLimits) -> RFile | None:
     with suppress(ValueError, RecursionError, LookupError, TypeError, AttributeError):
         notebook = json.loads(raw, strict=False)
         kernel = notebook["metadata"].get("kernelspec") or notebook["metadata"]["language_info"]
         if {kernel.get("name"), kernel.get("language")} & {"ir", "R"}:
-            return _from_cells([cell for cell in notebook["cells"] if isinstance(cell, dict)])
+            cells = [cell for cell in notebook["cells"] if isinstance(cell, dict)]
+            _within(limits, "\n".join(text_of(cell.get("source")) for cell in cells))
+            return _from_cells(cells)
     return None
 
 
@@ -144,7 +155,7 @@ def _from_cells(cells: list[dict[str, Any]]) -> RFile:
     pages: list[str] = []
     counts, checked_at = [], 0
     for cell in cells:
-        source = _text(text_of(cell.get("source")))
+        source = PACKED_LINE.sub("", _text(text_of(cell.get("source"))))
         if cell.get("cell_type") != "code":
             parts += prose_parts(source) if not source.startswith("---") else []
             continue

@@ -233,9 +233,14 @@ def test_a_written_answer_is_found_wherever_it_is(document):
     assert [cell["source"] for cell in cells if cell["id"] == "results_sentence"] == ["It rose."]
 
 
-def test_a_file_past_the_limits_is_refused():
+@pytest.mark.parametrize(
+    "content",
+    [b"```{r}\nx\n```\n" * 3000, b"x\n" * 60_000, b"x" * 2_000_000],
+    ids=["chunks", "lines", "characters"],
+)
+def test_a_file_past_the_limits_is_refused(content):
     with pytest.raises(NotANotebook, match="over the limit"):
-        read_r_file(b"```{r}\nx\n```\n" * 3000, "a.Rmd", DEFAULT_LIMITS)
+        read_r_file(content, "a.R", DEFAULT_LIMITS)
 
 
 def test_r_blocks_with_no_markers_are_never_handed_out():
