@@ -7,12 +7,16 @@ from dataclasses import dataclass
 from autograder.course.folder import Course
 from autograder.desk.numbers import numbers_in
 from autograder.errors import UserError
+from autograder.r.parts import markdown_parts
 from autograder.repair.reading import squeezed
 
 
 @dataclass(frozen=True)
 class Handout:
-    """`points` are the author's, before any reweighting. `sources` are the cells, without their spacing."""
+    """`points` are the author's, before any reweighting.
+
+    `sources` are the cells, and the parts of the R version, without their spacing.
+    """
 
     prompts: dict[str, str]
     points: dict[str, float]
@@ -35,7 +39,11 @@ def read_handout(course: Course, exercise_id: str) -> Handout:
             points[flags["grade_id"]] = flags["points"]
         elif cell["cell_type"] == "markdown":
             prose.append("".join(cell["source"]))
-    sources = frozenset(squeezed("".join(cell["source"])) for cell in cells)
+    given = ["".join(cell["source"]) for cell in cells]
+    given += [
+        part.text for each in path.parent.glob("*.Rmd") for part in markdown_parts(each.read_text("utf-8"))
+    ]
+    sources = frozenset(map(squeezed, given))
     text = " ".join(prose)
     words = frozenset(re.findall(r"\w+", text.casefold()))
     return Handout(prompts, points, sources, words, frozenset(numbers_in(text)))

@@ -7,9 +7,9 @@ from autograder.desk.classroom import Classroom
 from autograder.errors import UserError
 from autograder.grading import decisions, identities
 from autograder.pages import markup
+from autograder.r.reading import read_r_file
 from autograder.repair.reading import NotANotebook, read_notebook, squeezed
 
-SOURCE_SUFFIXES = (".rmd", ".qmd", ".r", ".py")
 LONGEST_SHOWN = 50_000
 
 
@@ -82,14 +82,13 @@ def _key(room: Classroom, code: str) -> str:
 
 def _own_cells(room: Classroom, path: Path) -> tuple[list[tuple[bool, str]], str]:
     """Whether each is code, and its text; or why the file cannot be shown."""
-    content = path.read_bytes()
-    if path.suffix.lower() in SOURCE_SUFFIXES:
-        return [(False, part) for part in content.decode(errors="replace").split("\n\n") if part.strip()], ""
+    content, limits = path.read_bytes(), room.course.settings.download_limits
     try:
-        cells = read_notebook(content).cells
+        if in_r := read_r_file(content, path.name, limits):
+            cells = [(part.kind == "code", part.text) for part in in_r.parts]
+        else:
+            found = read_notebook(content, limits).cells
+            cells = [(cell.kind == "code", cell.source) for cell in found if "setup" not in cell.labels]
     except NotANotebook as error:
         return [], error.cause
-    own = [
-        cell for cell in cells if cell.source.strip() and squeezed(cell.source) not in room.handout.sources
-    ]
-    return [(cell.kind == "code", cell.source) for cell in own if "setup" not in cell.labels], ""
+    return [cell for cell in cells if cell[1].strip() and squeezed(cell[1]) not in room.handout.sources], ""

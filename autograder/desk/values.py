@@ -42,7 +42,12 @@ class KeyValues:
                 # With every question's mistakes, almost any number would match one by chance.
                 with_mistakes = name in names or not wanted
                 with self.assignment.exercise.key.blamed():
-                    values += _values(work, name, asked[name], scale, with_mistakes)
+                    found = list(_values(work, name, asked[name], scale, with_mistakes))
+                if name in names and (name, scale) not in wanted:
+                    found = [
+                        replace(each, label=f"{each.label} (not on the rubric's scale)") for each in found
+                    ]
+                values += found
         return values, given
 
     def _draw(self, typed_id: str | None, language: str) -> tuple[Mapping[str, "KeyQuestion"], set[str]]:
