@@ -141,6 +141,32 @@ def test_a_refused_mark_is_shown_beside_the_one_that_stands(page, server, course
     assert scores(course, WRITTEN)[0] == 2
 
 
+def test_rubrics_and_comments_are_edited_everywhere_and_the_edits_undone(page, server, course, ana):
+    for student in ("s4001", "s4002"):
+        ana.give(student, ticks=["1"], comment="Units?")
+    visit(page, server.address, ana.codes["s4003"])
+    press(page, "e")
+    page.get_by_label("Points of item 1").fill("0,5")
+    expect(page.locator("dialog")).to_contain_text("Saving changes 2 marks")
+    press(page, "Enter")
+    expect(page.locator("#said")).to_contain_text("2 marks changed")
+    page.click("#reword-0")
+    page.get_by_label("The comment", exact=True).fill("Give the units.")
+    page.get_by_role("button", name="Change it on 2 answers").click()
+    saved(page)
+    mark = results(course)["s4002"].marks[WRITTEN]
+    assert (mark.score, mark.comment) == (0.5, "Give the units.")
+
+    press(page, "u", "u")
+    expect(page.locator("#said")).to_contain_text("The rubric is as it was")
+    mark = results(course)["s4002"].marks[WRITTEN]
+    assert (mark.score, mark.comment) == (1, "Units?")
+    press(page, "/")
+    page.keyboard.type("signed")
+    page.wait_for_selector(f"[data-code='{ana.codes['s4001']}']")
+    expect(page.locator(".sheet .bar")).to_contain_text("1 of 1")
+
+
 def test_a_pack_works_from_disk_and_keeps_its_marks(page, course, ana, tmp_path):
     clinreg("mark", EXERCISE, "--pack", tmp_path, "--markers", "bea")
     page.context.set_offline(True)
