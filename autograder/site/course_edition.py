@@ -10,6 +10,7 @@ from autograder.exercise.loading import exercises_in
 from autograder.site import course_pages
 from autograder.site.course_site import SiteSettings, read_site_settings, refuse, require_known
 from autograder.site.edition import Edition, Offered, Toc, title_in
+from autograder.site.exercise_page import NOTEBOOK_HEADER
 from autograder.site.files import read_tree
 from autograder.site.references import labels_in
 
@@ -82,6 +83,11 @@ def _own_files(course: Course) -> dict[str, bytes]:
                 f"{PAGES_FOLDER}/{name} is not in a place for a page.",
                 f"Put a page in {PAGES_FOLDER}/ or in a chapter's folder there. "
                 "An exercise goes under `practice` in [site].",
+            )
+        if name.endswith(".md") and b"```{code-cell}" in files[name] and b"kernelspec:" not in files[name]:
+            raise UserError(
+                f"{PAGES_FOLDER}/{name} has code cells, but lacks the lines that make them run.",
+                f"Start the file with:\n\n{NOTEBOOK_HEADER}",
             )
         if name.endswith(".ipynb"):
             raise UserError(

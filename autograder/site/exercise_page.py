@@ -19,14 +19,15 @@ from autograder.notebooks.practice import practice_notebook
 from autograder.r.document import practice_document
 from autograder.r.literals import page_data_code
 
-TOP = """\
+NOTEBOOK_HEADER = """\
 ---
 file_format: mystnb
 kernelspec:
   name: python3
   display_name: Python 3
 ---
-
+"""
+TOP = """\
 # {title}
 
 ```{{code-cell}} ipython3
@@ -58,7 +59,7 @@ def exercise_files(exercise: Exercise, solutions: bool, book_url: str) -> dict[s
         r_download=R_DOWNLOAD.format(id=exercise.id) if exercise.has_r else "",
         tables=", ".join(f'<a href="{name}" download>{name}</a>' for name in files),
     )
-    files[f"{exercise.id}.md"] = "\n\n".join([top, *_body(exercise, solutions)]) + "\n"
+    files[f"{exercise.id}.md"] = "\n\n".join([NOTEBOOK_HEADER, top, *_body(exercise, solutions)]) + "\n"
     files[f"{exercise.id}.ipynb"] = notebook_text(practice_notebook(exercise, book_url))
     if exercise.has_r:
         files[f"{exercise.id}.Rmd"] = practice_document(exercise, book_url)

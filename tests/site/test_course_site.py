@@ -214,6 +214,7 @@ def test_exercises_follow_their_chapters_and_solutions_are_shown_as_named(tmp_pa
         ('practice = { clinik = "ch1" }', {}, "Did you mean clinic?"),
         ('practice = { exam = "ch1" }', {"records/exam/release.json": "{}"}, "released for marks"),
         ("", {"pages/mine/a.md": "# A"}, "no index.md"),
+        ("", {"pages/mine.md": "# A\n```{code-cell}\n1\n```"}, "file_format: mystnb"),
         ("", {"pages/mine.ipynb": "{}"}, "is a notebook"),
         ("", {"pages/exercises/exam/notebook.md": "# Exam"}, "not in a place for a page"),
     ],
