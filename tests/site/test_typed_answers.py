@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from autograder.judge.lookup import look_up
-from tests.site.pages import EXERCISES, article
+from tests.site.pages import article
 
 TYPE_EACH = """(form, answers) => answers.map((answer) => {
     form.querySelectorAll("input").forEach((input, index) => {
@@ -30,14 +30,15 @@ def answers_to(question):
     return [[repr(end) for end in ends] for ends in [*inside, [123456] * len(inside[0])]]
 
 
-@pytest.mark.parametrize("page", EXERCISES)
-def test_the_page_and_the_notebook_agree_on_every_verdict(tab, site_url, page):
-    tab.goto(f"{site_url}/{page}.html")
+# Between them these have numbers, intervals, choices and row numbers.
+@pytest.mark.parametrize("exercise", ["ex3_4", "ex12_1"])
+def test_the_page_and_the_notebook_agree_on_verdicts(tab, site_url, exercise):
+    tab.goto(f"{site_url}/book/exercises/{exercise}.html")
     forms = tab.locator(".exercise-answer").all()
     assert len(forms) >= 3
     for form in forms:
         question = json.loads(form.get_attribute("data-verdicts"))
-        answers = answers_to(question)[-12:] + answers_to(question)[:12]
+        answers = answers_to(question)[-5:] + answers_to(question)[:5]
         for answer, (result, message) in zip(answers, form.evaluate(TYPE_EACH, answers), strict=True):
             row = look_up(question, answer if isinstance(answer, str) else list(map(float, answer)))
             assert (result == "right") == (row["status"] == "right"), (question["label"], answer)

@@ -6,6 +6,13 @@ import { readNumber, tidy } from "./typed-number.js";
 
 const TINY = /^p? ?< ?0?[.,]000*1$/i;
 
+const questions = new WeakMap();
+
+function questionOf(form) {
+  if (!questions.has(form)) questions.set(form, JSON.parse(form.dataset.verdicts));
+  return questions.get(form);
+}
+
 /** The numbers that one field can mean. */
 function readings(field, { kind, in_percent }) {
   if (TINY.test(tidy(field.value))) return [0];
@@ -32,7 +39,7 @@ function verdict(form, question) {
 
 function earlierWithSlip(form, slip) {
   const forms = [...document.querySelectorAll(".exercise-answer")];
-  return forms.slice(0, forms.indexOf(form)).find((above) => verdict(above, JSON.parse(above.dataset.verdicts))?.slip === slip);
+  return forms.slice(0, forms.indexOf(form)).find((above) => verdict(above, questionOf(above))?.slip === slip);
 }
 
 const REQUESTS = {
@@ -43,7 +50,7 @@ const REQUESTS = {
 };
 
 export function markTypedAnswer(form) {
-  const question = JSON.parse(form.dataset.verdicts);
+  const question = questionOf(form);
   const row = verdict(form, question);
   if (!row) return ["unread", REQUESTS[question.kind]];
   if (row.status === "right") return ["right", "Correct.", make("span", {}, row.message.replace(/^Right\./, ""))];
