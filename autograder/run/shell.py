@@ -10,67 +10,34 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import UsageError
-from IPython.core.interactiveshell import InteractiveShell
-from traitlets.config import Config
 
 from autograder.notebooks.kit.watcher import error_text
+from autograder.run.capturing import CapturingShell
 from autograder.run.endings import CellStopped
 from autograder.run.figures import show_figures_inline
 from autograder.run.habits import INSTALLER, skip_installing, tolerate_habits
 from autograder.run.job import Limits
-from autograder.run.outputs import Outputs, Stream
 
 LONGEST_MESSAGE = 2000
 
 
-def _bundle(data: dict[str, Any]) -> dict[str, Any]:
-    return {
-        kind: base64.b64encode(value).decode() if isinstance(value, bytes) else value
-        for kind, value in data.items()
-    }
-
-
-class _Results(DisplayHook):
-    shell: Any
-
-    def write_output_prompt(self) -> None:
-        pass
-
-    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        self.shell.outputs.add({"output_type": "execute_result", "data": _bundle(format_dict)})
-
-    def finish_displayhook(self) -> None:
-        self._is_active = False
-
-
-class _Displays(DisplayPublisher):
-    shell: Any
-
-    def publish(self, data: Any, *arguments: Any, **options: Any) -> None:
-        display_id = (options.get("transient") or {}).get("display_id")
-        if options.get("update"):
-            self.shell.outputs.update(display_id, _bundle(data))
-        else:
-            self.shell.outputs.add({"output_type": "display_data", "data": _bundle(data)}, display_id)
-
-    def clear_output(self, wait: bool = False) -> None:
-        self.shell.outputs.clear(wait)
-
-
-class NotebookShell(InteractiveShell):
-    outputs: Outputs
+class NotebookShell(CapturingShell):
     before_statement: Callable[[], None]
     """Called before each top-level statement of a cell."""
     error: BaseException | None = None
     _depth = 0
 
     def capture(self, limits: Limits, before_statement: Callable[[], None]) -> None:
-        self.outputs = Outputs(limits)
+        self.collect(limits)
         self.before_statement = before_statement
-        sys.stdout, sys.stderr = Stream("stdout", self.outputs), Stream("stderr", self.outputs)
+
+    def as_output(self, kind: str, data: dict[str, Any], metadata: Any) -> dict[str, Any]:
+        encoded = {
+            form: base64.b64encode(value).decode() if isinstance(value, bytes) else value
+            for form, value in data.items()
+        }
+        return {"output_type": kind, "data": encoded}
 
     def execute(self, code: str) -> BaseException | None:
         """Run a cell, and return what it raised."""
@@ -142,17 +109,9 @@ class NotebookShell(InteractiveShell):
     def ask_exit(self) -> None:
         """`exit()` does nothing, so that the cells after it still run."""
 
-    def enable_gui(self, gui: Any = None) -> None:
-        pass
-
-    def init_virtualenv(self) -> None:
-        pass
-
 
 def make_shell() -> NotebookShell:
-    config = Config()
-    config.HistoryManager.enabled = False
-    shell = NotebookShell.instance(config=config, displayhook_class=_Results, display_pub_class=_Displays)
+    shell = NotebookShell.start()
     shell.set_hook("show_in_pager", lambda *arguments, **options: None)  # `name?` leaves no output.
     tolerate_habits(shell)
     show_figures_inline(shell)

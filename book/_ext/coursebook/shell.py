@@ -1,7 +1,6 @@
 """The IPython shell that runs one page, in a process of its own."""
 
 import copy
-import io
 import os
 import sys
 import traceback
@@ -10,13 +9,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.pylabtools import retina_figure
-from traitlets.config import Config
+
+from autograder.run.capturing import CapturingShell
+from autograder.run.job import Limits
 
 from .narrow_figures import narrow_version
+
+_ROOMY = Limits(text_kb=100_000, output_mb=1000, file_mb=4000)  # No output of a page is left out.
 
 
 @dataclass
@@ -30,47 +30,11 @@ class Reply:
     opened: set[Path] = field(default_factory=set)
 
 
-class _Stream(io.TextIOBase):
-    def __init__(self, shell: "PageShell", name: str) -> None:
-        self.shell = shell
-        self.name = name
-
-    def write(self, text: str) -> int:
-        outputs = self.shell.reply.outputs
-        if outputs and outputs[-1].get("name") == self.name:
-            outputs[-1]["text"] += text
-        elif text:
-            outputs.append({"output_type": "stream", "name": self.name, "text": text})
-        return len(text)
-
-
-class _Displays(DisplayPublisher):
-    shell: Any
-
-    def publish(self, data: Any, metadata: Any = None, *_: Any, **__: Any) -> None:
-        self.shell.record(data, metadata)
-
-
-class _Results(DisplayHook):
-    shell: Any
-
-    def write_output_prompt(self) -> None:
-        """A page shows no `Out[1]:`."""
-
-    def write_format_data(self, format_dict: Any, md_dict: Any = None) -> None:
-        self.shell.record(format_dict, md_dict)
-
-
-class PageShell(InteractiveShell):
-    """Collects outputs in the notebook format instead of printing them."""
-
+class PageShell(CapturingShell):
     reply = Reply()
 
-    def record(self, data: dict[str, Any], metadata: dict[str, Any] | None) -> None:
-        self.reply.outputs.append({"output_type": "display_data", "data": data, "metadata": metadata or {}})
-
-    def enable_gui(self, gui: str | None = None) -> None:
-        """Inline figures need no event loop."""
+    def as_output(self, kind: str, data: dict[str, Any], metadata: Any) -> dict[str, Any]:
+        return {"output_type": "display_data", "data": data, "metadata": metadata or {}}
 
     def _showtraceback(self, etype: Any, evalue: Any, stb: list[str]) -> None:
         self.reply.error = self.InteractiveTB.stb2text(stb)
@@ -97,6 +61,7 @@ class PageShell(InteractiveShell):
                 self.reply.text = str(self.ev(code))
             except Exception as error:
                 self.reply.error = "".join(traceback.format_exception_only(error))
+        self.reply.outputs = self.outputs.take()
         return self.reply
 
 
@@ -117,17 +82,11 @@ def serve(pipe: Connection, page: Path, book: Path, profile: Path) -> None:
     os.chdir(page.parent)
     sys.path.insert(0, str(book / "_lib"))
     sys.dont_write_bytecode = True
-    shell = PageShell.instance(
-        config=Config(HistoryManager={"enabled": False}),
-        ipython_dir=str(profile),
-        displayhook_class=_Results,
-        display_pub_class=_Displays,
-        colors="nocolor",
-    )
+    shell = PageShell.start(ipython_dir=str(profile), colors="nocolor")
     shell.enable_matplotlib("inline")
     formatters: Any = shell.display_formatter
     formatters.formatters["image/png"].for_type(Figure, shell.draw)
-    sys.stdout, sys.stderr = _Stream(shell, "stdout"), _Stream(shell, "stderr")
+    shell.collect(_ROOMY)
 
     def note_opened(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | Path):
