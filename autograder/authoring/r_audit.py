@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from autograder.authoring.audit import LEAST_TEACHING
+from autograder.errors import UserError
 from autograder.exercise import r_code, solution_regions
 from autograder.exercise.question import Question
 from autograder.judge.work import judge_work
@@ -36,10 +37,12 @@ def audit_r(assignment: Assignment, students: int, runner: Runner | None) -> RAu
     """Without a `runner`, everything but the R code itself is checked."""
     ids = [f"student{number}" for number in range(students)]
     key = assignment.exercise.key
-    share = float(
-        np.mean([key.teaching_point_holds(assignment.variables(id_, "r")) is not False for id_ in ids])
-    )
-    problems = [*_leaks(assignment), *_unlike_python(assignment, ids[:MOST_IDS_COMPARED])]
+    try:
+        holds = [key.teaching_point_holds(assignment.variables(id_, "r")) is not False for id_ in ids]
+        problems = [*_leaks(assignment), *_unlike_python(assignment, ids[:MOST_IDS_COMPARED])]
+    except UserError as error:
+        return RAudit(0, 0, [f"In R: {error.cause.rstrip('.')}. {_DEPENDENT}"])
+    share = float(np.mean(holds))
     if share < LEAST_TEACHING:
         problems.append(
             f"Data sets that make the teaching point: {share:.1%}, which is under {LEAST_TEACHING:.0%}."

@@ -6,6 +6,7 @@ Code keeps the student's order. Prose that the student added goes to the written
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
@@ -14,6 +15,9 @@ from autograder.notebooks.layout import WRITTEN_STUB, Slot
 from autograder.r.parts import Part
 
 _ONLY_CHECKS = re.compile(r"(?:\s*(?:(?:check|hint|ready|progress)\([\w\s\"',]*\)|#.*))*+\s*")
+_LOADER = re.compile(
+    r'\A# Run this chunk first.*\nif \(is.null\(getOption\("clinreg.*\n(?:  .*\n)++\}\)$', re.M
+)
 _SHORTEST_PIECE = 12
 
 Cell = tuple[str, Part]
@@ -47,6 +51,7 @@ class Arranger:
         place = ""
         for at, part in enumerate(parts):
             if part.kind == "code":
+                part = replace(part, text=_LOADER.sub("", part.text, count=1).strip("\n"))
                 if at in named or not (_ONLY_CHECKS.fullmatch(part.text) or part.label.startswith("packed")):
                     cells.append((named.get(at, ""), part))
                     place = named.get(at, place)

@@ -56,12 +56,8 @@ class RAssignment:
 
     def __init__(self, assignment: Assignment) -> None:
         self.exercise, self._assignment = assignment.exercise, assignment
-        parts = lay_out(self.exercise, assignment.salt is not None, assignment.book_url)
-        self.slots = [
-            Slot("introduction", "text", FOR_CREDIT),
-            *parts,
-        ]
-        self.slots.append(Slot("ready", "check", "ready()"))
+        parts = lay_out(self.exercise, assignment.salt is not None, assignment.book_url, FOR_CREDIT)
+        self.slots = [*parts, Slot("ready", "check", "ready()")]
 
     @property
     def prose(self) -> str:
@@ -100,7 +96,7 @@ class RAssignment:
 
 def practice_document(exercise: Exercise, book_url: str = "") -> str:
     """Only for an exercise that `has_r`."""
-    slots = [Slot("introduction", "text", FOR_PRACTICE), *lay_out(exercise, False, book_url)]
+    slots = lay_out(exercise, False, book_url, FOR_PRACTICE)
     slots += [
         Slot("progress-title", "text", "## How far have you got?"),
         Slot("progress", "check", "progress()"),

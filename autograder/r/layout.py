@@ -1,6 +1,7 @@
 """The parts of an exercise in R, in order. A task, plot or written answer has the id of Python's cell."""
 
 from collections import Counter
+from dataclasses import replace
 
 from autograder.exercise.blocks import Code, DataSlot, Text, Written
 from autograder.exercise.loading import Exercise
@@ -9,7 +10,7 @@ from autograder.notebooks.layout import WRITTEN_STUB, Role, Slot, with_links
 ID_CHUNK = '# Type your student id between the quotes. It decides which data you get.\nstudent_id <- ""'
 
 
-def lay_out(exercise: Exercise, own: bool, book_url: str) -> list[Slot]:
+def lay_out(exercise: Exercise, own: bool, book_url: str, introduction: str) -> list[Slot]:
     """The source of a task or plot still has its solution."""
     counts: Counter[str] = Counter()
 
@@ -17,14 +18,15 @@ def lay_out(exercise: Exercise, own: bool, book_url: str) -> list[Slot]:
         counts[role] += 1
         return Slot(f"{role}-{counts[role]}", role, source, answers=answers)
 
-    slots = [Slot("student-id", "id", ID_CHUNK)] if own else []
+    slots = [numbered("text", introduction), *[Slot("student-id", "id", ID_CHUNK)] * own]
     for block in exercise.blocks:
         match block:
             case Text(r=text) if text:
                 slots.append(numbered("text", with_links(text, book_url)))
             case DataSlot():
                 if exercise.key.definition:
-                    slots.append(Slot("recipe", "text", _recipe(exercise, own)))
+                    above = slots.pop() if slots[-1].role == "text" else numbered("text", "")
+                    slots.append(replace(above, source=f"{above.source}\n\n{_recipe(exercise, own)}".strip()))
                 slots.append(Slot("data", "given", _data_code(exercise, own)))
             case Code(role="given") if block.r:
                 slots.append(numbered("given", block.r))

@@ -82,6 +82,7 @@ def test_a_knitted_page_is_graded_with_no_run(knitted, name):
         None if name == "base" else True
     }
     nbformat.validate(graded.submission.notebook)
+    assert "memDecompress" not in json.dumps(graded.submission.notebook)
 
 
 def test_the_page_says_truly_whether_it_is_ready(knitted):

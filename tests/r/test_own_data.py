@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from autograder.authoring.r_audit import audit_r
-from autograder.errors import UserError
 from autograder.exercise.blocks import DataSlot
 from autograder.exercise.loading import load_exercise, shipped_exercises
 from autograder.notebooks.assignment import Assignment
@@ -54,9 +53,24 @@ def test_the_audit_notices_rows_that_depend_on_each_other():
         return " ".join(audit_r(Assignment(replace(exercise, blocks=blocks), "salt"), 10, None).problems)
 
     assert problems(DataSlot(together="patient")) == ""
-    assert "icc is about" in problems(DataSlot())
-    with pytest.raises(UserError, match="the data have no person"):
-        problems(DataSlot(together="person"))
+    assert "say so with :together:" in problems(DataSlot())
+    assert "the data have no person" in problems(DataSlot(together="person"))
+
+
+def test_the_audit_notices_data_that_differ_from_pythons(tmp_path):
+    key = """
+import pandas as pd
+from autograder.key import Simulated, number
+def simulate(rng):
+    return pd.DataFrame({"x": rng.normal(0, 10) + rng.normal(0, 1, 50)})
+DATA = Simulated(simulate)
+def questions(data):
+    return {"total": number("Spread", data["x"].std())}
+"""
+    for name, text in {"key.py": key, "notebook.md": SOURCE}.items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    (problem,) = audit_r(Assignment(load_exercise(tmp_path), "salt"), 10, None).problems
+    assert "total is about" in problem
 
 
 def test_the_audit_runs_the_r_solution(r_runner, tmp_path):

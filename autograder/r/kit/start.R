@@ -18,6 +18,9 @@ start <- function(settings_json) {
     state$input <- knitr::current_input(dir = TRUE)
     # One error must not stop the knitting, or no answer could be handed in.
     knitr::opts_chunk$set(error = TRUE, message = FALSE, comment = "")
+    # render() at the console sees the session's objects, and an old plot is not this file's.
+    state$figures <- sapply(unlist(settings$plots), students_value, simplify = FALSE)
+    state$newest_plot <- if (isNamespaceLoaded("ggplot2")) ggplot2::last_plot()
     watch_knitting()
   }
   invisible()
