@@ -72,16 +72,15 @@ def _one_slip(paper: Paper, change: Change, recorded: bool) -> Iterator[tuple[st
             for name in lost[1:]
             if sum(not _differ(values[name], other, 1e-6) for other in values.values()) > 1
         ]
-        repeats += [name for name in lost[1:] if verdicts[name].mistake in _missing_the_point(paper, name)]
+        repeats += [name for name in lost[1:] if _misses_the_point(paper, name, values[name])]
         yield "charged once", len(set(lost) - set(repeats)) == 1 or not paper.follow_through
         yield "named", bool(named := verdicts[lost[0]].mistake)
         yield "not misnamed", not named or _would_give(paper, named, lost[0], values[lost[0]])
 
 
-def _missing_the_point(paper: Paper, name: str) -> set[str]:
-    return {
-        known.name for known in paper[name].mistakes if known.misses_point and paper[name].kind != "choice"
-    }
+def _misses_the_point(paper: Paper, name: str, value: Value) -> bool:
+    mistakes = paper[name].mistakes if paper[name].kind != "choice" else ()
+    return any(known.misses_point and not _differ(value, known.value, 1e-6) for known in mistakes)
 
 
 def _value(paper: Paper, name: str) -> Value | None:

@@ -37,7 +37,7 @@ def try_student(assignment: Assignment, number: int) -> Tally:
         tally["", "teaching point fails", ""] += 1
     names, errors = run_cells(assignment, typed_id, worked=True, with_plots=False)
     tally.update(("", "error", error) for error in errors[:1])
-    with key.blamed():
+    with key.blamed(), np.errstate(all="ignore"):
         for name, question in questions.items():
             events = _events(question, encode(names.get(name)), number)
             tally.update((name, event, mistake) for event, mistake in events)

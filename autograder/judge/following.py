@@ -111,7 +111,7 @@ class _Marking:
         changes += [
             other.change for other in self.leads.of[name] if other.change and other.change.kin == lead.slip
         ]
-        changes += [change for change in self.paper.wrong_models if change.name in lead.known.leads_to]
+        changes += [change for change in self.paper.wrong_models if change.name in slips and not lead.change]
         for change in changes:
             self.analyses.setdefault(change, cause)
 

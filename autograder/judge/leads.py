@@ -47,7 +47,7 @@ class Leads:
         self._claims = Claims(paper, fitted)
         self._tried: set[object] = set()
         self._unmoved: Counter[tuple[object, str]] = Counter()
-        self._try(self._claims.changes(of_right_models=False))
+        self._read(of_right_models=False)
         self._has_read_all = False
         if suspects:
             self._read_all()
@@ -95,9 +95,13 @@ class Leads:
     def strength(self, lead: Lead) -> tuple[float, ...]:
         """What decides between two slips that would give one answer, the weightiest first."""
         support, certain = self.support(lead), lead.digits >= CERTAIN
-        surplus = round(sum(support) - lead.enough, 1) - self._contradictions(lead)
+        contradictions = self._contradictions(lead)
+        surplus = round(sum(support) - lead.enough, 1) - contradictions
         credible = self.is_sure(lead) or len(support) > 1
-        return credible, certain, lead.shown, len(support), certain and not lead.change, surplus
+        if lead.change and lead.change.tables and contradictions and not lead.shown:
+            credible = False  # Another table would have changed those answers too.
+        on_balance = len(support) > contradictions
+        return credible, certain, on_balance, lead.shown, len(support), certain and not lead.change, surplus
 
     def has_rival(self, lead: Lead, name: str) -> bool:
         """Whether another slip explains the answers about as well. Two names for one value are no rivals."""
@@ -115,7 +119,13 @@ class Leads:
     def _read_all(self) -> None:
         if not self._has_read_all:
             self._has_read_all = True
-            self._try(self._claims.changes(of_right_models=True))
+            self._read(of_right_models=True)
+
+    def _read(self, *, of_right_models: bool) -> None:
+        """One fit may be a version of several of the key's models, so the key's own wrong models compete."""
+        self._try(self._claims.changes(of_right_models=of_right_models))
+        if any(lead.shown for leads in self.of.values() for lead in leads):
+            self._try(self.paper.wrong_models)
 
     def _contradictions(self, lead: Lead) -> int:
         """How many of the student's right numbers this analysis would have spoiled."""

@@ -37,6 +37,7 @@ WRONG_MODELS = [
     (COLLIDER, "+ reviewed", "This adjusts for the review, which follows both drug and fall."),
     (EVERYTHING, "+ dizzy + reviewed", "This adjusts for things that came after the drug."),
 ]
+EVERYONE = "This is everyone enrolled. Some lack a value that the model needs."
 OTHER_SAMPLE = (
     "This uses everyone enrolled. Use the same patients as the adjusted model, so that the two compare."
 )
@@ -94,7 +95,9 @@ def questions(data):
     return {
         "dizzy_role": dizzy.leads_to("confounder", MEDIATOR),
         "reviewed_role": reviewed.leads_to("confounder", COLLIDER, EVERYTHING),
-        "n_analysed": model.rows_used().taught_in(TABLES),
+        "n_analysed": model.rows_used()
+        .taught_in(TABLES)
+        .mistake("nobody dropped", len(data), EVERYONE, same_as="different sample"),
         "frailty_smd": standardised_difference(model.data),
         "crude_or": crude.odds_ratio("sedative", adjusted=model).labelled("Unadjusted odds ratio"),
         "adjusted_or": model.odds_ratio("sedative").labelled("Adjusted odds ratio").worth(2),

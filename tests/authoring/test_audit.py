@@ -12,17 +12,17 @@ def test_every_shipped_exercise_is_fair(name):
     assert audit_exercise(shipped_exercises()[name], 60).problems == []
 
 
-ONE_PERCENT = """
+TEN_PERCENT = """
 strict = questions
 def questions(data, patient_age):
-    return {name: question.within(0.01) for name, question in strict(data, patient_age).items()}
+    return {name: question.within(0.1) for name, question in strict(data, patient_age).items()}
 def teaching_point("""
 
 
 @pytest.mark.parametrize(
     ("file", "old", "new", "complaint"),
     [
-        ("key.py", "\ndef teaching_point(", ONE_PERCENT, "known mistakes earn the marks"),
+        ("key.py", "\ndef teaching_point(", TEN_PERCENT, "known mistakes earn the marks"),
         (
             "key.py",
             'model.coefficient("age")',

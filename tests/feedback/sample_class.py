@@ -23,6 +23,8 @@ SWAPPED = Verdict(
 )
 CHOSE_A = Verdict("wrong", 0, "Each person was measured once.", "chose a", "", '"a"', '"b"')
 CHOSE_B = Verdict("right", 1, "Right.", given='"b"', expected='"b"')
+FOLLOWED = replace(CHOSE_A, status="right", credit=1, mistake="", follows="slope", given_text="It rises.")
+WORDED = replace(CHOSE_A, given_text="It rises.", expected_text="THE RIGHT WORDS")
 ATTACK = "<script>document.title='hacked'</script><img src=x onerror=\"document.title='hacked'\">"
 
 

@@ -15,7 +15,17 @@ from autograder.feedback.writing import write_feedback
 from autograder.gradebook.results import Mark
 from autograder.grading.setup import create_course
 from autograder.people.sender import Sender
-from tests.feedback.sample_class import SWAPPED, cell, notebook, png, results, student, without_marks
+from tests.feedback.sample_class import (
+    FOLLOWED,
+    SWAPPED,
+    WORDED,
+    cell,
+    notebook,
+    png,
+    results,
+    student,
+    without_marks,
+)
 
 
 def page_of(who, reveal=False, **options):
@@ -54,6 +64,18 @@ def test_right_values_wait_for_reveal_and_rubrics_and_tests_never_show(tmp_path)
     hidden, revealed = page_of(who), page_of(who, reveal=True)
     assert SWAPPED.expected not in hidden and SWAPPED.expected in revealed
     assert not re.search("RUBRIC|HIDDEN_TEST|SETUP_CODE|CLASSMATE", hidden + revealed)
+
+
+def test_a_slip_is_shown_once_with_its_consequences():
+    said = words(page_of(student("s1", SWAPPED, FOLLOWED)))
+    assert "This slip also changed meaning." in said and "follows from your slip in slope" in said
+    assert said.count("Mistake found") == 1
+
+
+def test_a_choice_is_shown_in_its_own_words_and_the_right_one_waits_for_reveal():
+    who = student("s1", meaning=WORDED)
+    assert "It rises." in page_of(who) and "THE RIGHT WORDS" not in page_of(who)
+    assert "THE RIGHT WORDS" in page_of(who, reveal=True)
 
 
 def test_without_an_address_the_lesson_is_named():

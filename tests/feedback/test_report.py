@@ -6,7 +6,17 @@ from autograder.gradebook.results import Mark
 from autograder.report.page import report_page
 from autograder.report.questions import common_mistakes, difficulties, unexplained_clusters
 from autograder.report.scores import score_distribution
-from tests.feedback.sample_class import CHOSE_A, RIGHT, SWAPPED, results, student, unexplained, without_marks
+from tests.feedback.sample_class import (
+    CHOSE_A,
+    FOLLOWED,
+    RIGHT,
+    SWAPPED,
+    WORDED,
+    results,
+    student,
+    unexplained,
+    without_marks,
+)
 
 ABSENT = without_marks("held1", "held"), without_marks("gone1", "missing")
 
@@ -18,6 +28,15 @@ def test_held_and_missing_work_is_no_zero_in_the_distribution():
     assert (scores.are_totals, scores.maximum, scores.count) == (True, 6, 3)
     assert (scores.mean, scores.quartiles) == (pytest.approx(13 / 3), (3.5, 4, 5))
     assert [bar.students for bar in scores.bars] == [0, 0, 0, 1, 1, 0, 1]
+
+
+def test_a_slip_is_counted_once_with_its_consequences_and_a_choice_by_its_words():
+    chosen, slip = common_mistakes(results(student("a", SWAPPED, FOLLOWED), student("b", meaning=WORDED)))
+    assert chosen.name == "What the slope means: It rises."
+    assert [[question.name for question in part] for part in (slip.questions, slip.followed)] == [
+        ["slope"],
+        ["meaning"],
+    ]
 
 
 def test_automatic_marks_stand_in_until_all_are_marked():

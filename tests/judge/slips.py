@@ -9,6 +9,7 @@ AS_TEXT = (
 COHORT = 'data.dropna(subset=["frailty"])'
 
 SLIPS = [
+    ("ex9_1", {COHORT: "data"}, "n_analysed", "nobody dropped"),
     ("ex3_1", {"[patient_age]": "[60]"}, "mean_ci", "practice value used"),
     (
         "ex3_1",

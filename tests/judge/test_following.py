@@ -51,7 +51,7 @@ def test_a_predictor_left_out_costs_its_own_answer_and_one_more():
     for record in (models, ()):
         verdicts = marked(paper("ex3_3"), answers, record)
         assert losses(verdicts) == {"male_or": "cholesterol left out", "cholesterol_or": ""}
-        assert verdicts["male_or"].message == "Your model leaves out cholesterol."
+        assert verdicts["male_or"].message.startswith("Your model leaves out cholesterol.")
 
 
 def test_two_slips_are_charged_twice():

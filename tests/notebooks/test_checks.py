@@ -39,6 +39,8 @@ def practice():
     edits = {
         "task-1": worked["task-1"],
         "task-2": "slope_ci = model.conf_int(0.1).loc['age']\nr_squared = '<b>high</b>'\nnp = abs = 3",
+        "task-3": "table = model.get_prediction({'age': [60]}).summary_frame(0.1)\n"
+        "prediction_interval = table[['obs_ci_lower', 'obs_ci_upper']]\nmean_ci = ...",
         "fit_plot": "fit_plot, ax = plt.subplots()\nax.scatter(data.age, data.sbp)\nax.set_xlabel('Age')\nplt.show()",
     }
     return shown(practice_notebook(EXERCISE, "https://example.org/course"), edits)
@@ -52,6 +54,10 @@ def test_practice_names_the_mistake_and_the_page_but_not_the_value(practice):
     assert "90% interval" in practice["slope_ci"]
     assert 'href="https://example.org/course/book/ch1/uncertainty.html"' in practice["slope_ci"]
     assert "0.495" not in practice["slope_ci"]
+
+
+def test_practice_points_a_repeated_slip_to_where_it_began(practice):
+    assert "follows from the same slip as slope_ci" in practice["prediction_interval"]
 
 
 def test_practice_is_kind_about_blanks_and_keeps_markup_as_text(practice):

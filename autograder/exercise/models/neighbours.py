@@ -46,7 +46,12 @@ def left_out(base: Formula, terms: Sequence[Term]) -> Change:
             "unadjusted for adjusted", *CATALOGUE["unadjusted for adjusted"], base=base, drop=tuple(terms)
         )
     named = listed(terms)
-    return Change(f"{named} left out", f"Your model leaves out {named}.", base=base, drop=tuple(terms))
+    return Change(
+        f"{named} left out",
+        f"Your model leaves out {named}. Fit it with every term that the task needs.",
+        base=base,
+        drop=tuple(terms),
+    )
 
 
 def added(base: Formula, terms: Sequence[Term]) -> Change:
