@@ -88,15 +88,17 @@ def _first(question: Question) -> float:
 
 def _faults_in_runs(assignment: Assignment, ids: list[str], runner: Runner) -> Iterator[str]:
     practice = Assignment(assignment.exercise, None)
-    trials = {"untouched": (practice, None), "practice": (practice, None)} | {
-        id_: (assignment, id_) for id_ in ids
-    }
+    trials: dict[str, tuple[Assignment, str | None]] = {
+        "untouched": (practice, None),
+        "practice": (practice, None),
+    } | {id_: (assignment, id_) for id_ in ids}
     jobs = (_job(name, RAssignment(given), given, typed_id) for name, (given, typed_id) in trials.items())
     for run in sorted(runner.run(jobs), key=lambda run: run.key):
         errors = [cell.error or cell.stopped for cell in run.cells if cell.error or cell.stopped]
         what = "untouched file" if run.key == "untouched" else "worked solution"
         yield from (f"The {what} fails: {error[:300]}" for error in errors[:1])
-        yield from _faults_in_marks(*trials[run.key], run)
+        given, typed_id = trials[run.key]
+        yield from _faults_in_marks(given, typed_id, run)
 
 
 def _job(name: str, in_r: RAssignment, assignment: Assignment, typed_id: str | None) -> Job:
