@@ -4,12 +4,12 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.feedback.archive import archive_entry, new_archive, page_name
 from autograder.feedback.page import feedback_page
 from autograder.gradebook.missed import item_results
 from autograder.gradebook.results import Results, StudentResult
+from autograder.pages.saving import is_our_page, write_page
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ def write_feedback(
                 continue
             page = feedback_page(results, student, reveal, items)
             pages[student.student_id] = folder / page_name(student)
-            write_whole(pages[student.student_id], page.whole)
+            write_page(pages[student.student_id], page.whole)
             if archive:
                 entry = archive_entry(results.exercise_id, student, page)
                 if entry and entry[0] not in archive.NameToInfo:
@@ -43,10 +43,6 @@ def write_feedback(
                     not_in_zip.append(student)
         # A page left from an earlier run may show an old mark, or values that are hidden again.
         for path in set(folder.glob("*.html")) - set(pages.values()):
-            if is_feedback_page(path):
+            if is_our_page(path):
                 path.unlink()
     return Written(folder, pages, tuple(not_in_zip))
-
-
-def is_feedback_page(path: Path) -> bool:
-    return b'<main class="clinreg">' in path.read_bytes()

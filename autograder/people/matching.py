@@ -68,6 +68,19 @@ def _by_id(link: Link, finder: Finder) -> Match | None:
     if named and found[0] not in named:
         doubt = f"The name {sender.name} and the id {sender.aliases[0]} are different people's."
         return Match(doubt=doubt, candidates=(*named, *found))
+    if (
+        sender.name
+        and found[0].name
+        and not (finder.enrolled_as(sender.email) or finder.enrolled_as(sender.login))
+    ):
+        # The number may date from before a renumbering, and on Gradescope a student may have typed it.
+        is_reused = id_key(sender.number) in finder.reused_ids and named != found
+        is_typed = sender.platform == "gradescope" and not any(
+            share_a_name(sender.name, n) for n in found[0].names
+        )
+        if is_reused or is_typed:
+            doubt = f"The name {sender.name} does not show that the id {sender.number} is this sender's."
+            return Match(doubt=doubt, candidates=_unique([*found, *named]))
     return Match(found[0], "id")
 
 

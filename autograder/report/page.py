@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from autograder.copying.evidence import Evidence, find_evidence
-from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.gradebook.missed import ItemResults, item_results
 from autograder.gradebook.results import Results
+from autograder.pages.saving import write_page
 from autograder.pages.templating import load_template
 from autograder.report.questions import common_mistakes, difficulties, unexplained_clusters
 from autograder.report.rubrics import missed_items
@@ -49,7 +49,7 @@ def write_report(course: Course, results: Results) -> Path:
     path = course.root / "reports" / f"{results.exercise_id}.html"
     with course.locked():
         items = item_results(course, results.exercise_id)
-        write_whole(
+        write_page(
             path, report_page(results, course.roster is not None, items, find_evidence(course, results))
         )
     return path

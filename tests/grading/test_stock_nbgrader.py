@@ -5,7 +5,7 @@ import json
 import shutil
 
 from autograder.course.folder import Course
-from tests.grading.helper import ENVIRONMENT, EXERCISE, enter_marks, regrade, results, run, work
+from tests.grading.helper import ENVIRONMENT, EXERCISE, enter_marks, folder_of, regrade, results, run, work
 
 # Each start of nbgrader costs seconds of imports, so one process runs several commands in turn.
 DRIVER = """
@@ -80,6 +80,8 @@ def test_the_whole_cycle(confined, course, assignment, tmp_path):
     assert "denied" in theirs["ben"].notebook.read_text(encoding="utf-8")
     assert regrade(course).judged == 0
 
+    # Work that came in a download has no secret from the exchange.
+    regrade(twin, folder_of(tmp_path / "download", {"cy": work(assignment, "cy")}))
     for graded in (course, twin):
         for student in homes:
             enter_marks(graded, student, fit_plot=2, results_sentence=1)
@@ -93,10 +95,13 @@ def test_the_whole_cycle(confined, course, assignment, tmp_path):
     )
     for graded in (course, twin):
         with (graded.root / "grades.csv").open() as file:
-            exported = {row["student_id"]: float(row["score"]) for row in csv.DictReader(file)}
+            exported = {
+                row["student_id"]: float(row["score"]) if row["score"] else None
+                for row in csv.DictReader(file)
+            }
         assert exported == {name: student.total for name, student in results(graded).items()}
-        assert exported == {"ana": 10, "ben": 9}
-        assert len(list(graded.root.glob("exchange/*/feedback/*.html"))) == 2
+        assert (exported["ana"], exported["ben"]) == (10, 9)
+        assert len(list(graded.root.glob("exchange/*/feedback/*.html"))) == len(exported)
         page = (graded.root / "feedback/ben/ex3_1/ex3_1.html").read_text(encoding="utf-8")
         assert "Score: 9.0 / 11.0" in page
         assert "Rubric" not in page

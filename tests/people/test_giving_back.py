@@ -28,6 +28,17 @@ def test_only_a_file_that_the_course_wrote_is_replaced(room, command, name):
         assert (room.root / name).read_bytes() == content
 
 
+@pytest.mark.parametrize(
+    ("command", "name"), [("feedback", "feedback/ex3_1/s1.html"), ("report", "reports/ex3_1.html")]
+)
+def test_a_page_of_the_instructors_own_is_not_replaced(room, command, name):
+    room.grade(folder("s1", b"{"))
+    for _ in range(2):
+        room.run(command, FIRST)
+    room.write(name, "My own notes")
+    assert "not a page that clinreg wrote" in room.run(command, FIRST, fails=True)
+
+
 def test_lateness_is_charged_once_on_canvas(room):
     room.grade(canvas("ana_LATE", 11, 1, work("a")) | canvas("ben", 12, 2, work("b")))
     for student in ("11", "12"):

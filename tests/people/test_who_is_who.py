@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.people.classroom import FIRST, SECOND, THIRD, blackboard, canvas, folder, moodle, work
+from tests.people.classroom import FIRST, SECOND, THIRD, blackboard, canvas, folder, gradescope, moodle, work
 
 ROSTER = "id,name,email\ns001,Ana Rivera,ana@x.edu\ns002,Ben Okafor,ben@x.edu\n"
 NAMESAKES = "id,name\ns001,Wei Li\ns002,Wei Li\n"
@@ -152,6 +152,7 @@ def test_without_a_roster_namesakes_are_not_merged_and_a_new_name_does_not_split
         moodle("Ana Moss", 7, work("s001")),
         moodle("Ana Rivera", 7, work("s009")),
         {"s009_ex3_1.ipynb": work("s001")},
+        gradescope((1, 1, work("s009"), ("Tom Moss", "s001", "tom@x.edu"))),
         {"1-2 - s009 - Ana Rivera- Dec 1, 2026 900 PM - a.ipynb": work("s001")},
     ],
 )
