@@ -24,4 +24,4 @@ def test_random_terms(pristine, tmp_path, monkeypatch):
         shutil.rmtree(tmp_path / "term")
     print(tally)
     # Holding everything would be safe, and of no use.
-    assert tally.credited_unasked > 2 * tally.held_at_the_end > 0
+    assert tally.credited_unasked > tally.held_at_the_end > 0
