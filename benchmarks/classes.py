@@ -37,12 +37,7 @@ def made_class(cache: Path, exercise: str, students: int) -> Path:
     folder = cache.resolve() / f"{exercise}-{students}"
     if (folder / "saved.zip").exists():
         return folder
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    course, notebooks = folder / "course", folder / "notebooks"
-    seconds(folder, "clinreg", "init", course)
-    seconds(course, "clinreg", "release", exercise)
-    seconds(course, "clinreg", "sample", exercise, notebooks, "--students", students, "--mixed", "--cleared")
+    notebooks = sample_class(folder, exercise, students, "--cleared")
     paths = sorted(notebooks.glob("*/*.ipynb"))
     zip_class(paths, folder / "cleared.zip")
     workers = min(usable_cores(), students)
@@ -51,6 +46,17 @@ def made_class(cache: Path, exercise: str, students: int) -> Path:
     zip_class(paths, folder / "partial.zip").rename(folder / "saved.zip")
     shutil.rmtree(notebooks)
     return folder
+
+
+def sample_class(folder: Path, exercise: str, students: int, *options: str) -> Path:
+    """Empties `folder`, makes a course in it, and gives the folder of that course's sample class."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    course, files = folder / "course", folder / "files"
+    seconds(folder, "clinreg", "init", course)
+    seconds(course, "clinreg", "release", exercise)
+    seconds(course, "clinreg", "sample", exercise, files, "--students", students, "--mixed", *options)
+    return files
 
 
 def save_in_kernel(paths: list[Path], kernel: str) -> None:

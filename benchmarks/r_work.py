@@ -11,8 +11,8 @@ import time
 from pathlib import Path
 
 from benchmarks.against_nbgrader import our_seconds
-from benchmarks.classes import class_arguments, zip_class
-from benchmarks.timing import compile_bytecode, print_header, print_row, seconds
+from benchmarks.classes import class_arguments, sample_class, zip_class
+from benchmarks.timing import compile_bytecode, print_header, print_row
 
 
 def made_r_class(cache: Path, exercise: str, students: int) -> Path:
@@ -20,14 +20,7 @@ def made_r_class(cache: Path, exercise: str, students: int) -> Path:
     folder = cache.resolve() / f"{exercise}-{students}-r"
     if (folder / "rendering").exists():
         return folder
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir(parents=True)
-    course, files = folder / "course", folder / "files"
-    seconds(folder, "clinreg", "init", course)
-    seconds(course, "clinreg", "release", exercise)
-    seconds(
-        course, "clinreg", "sample", exercise, files, "--students", students, "--mixed", "--language", "r"
-    )
+    files = sample_class(folder, exercise, students, "--language", "r")
     sources = sorted(files.glob("*/*.Rmd"))
     began = time.perf_counter()
     for source in sources:

@@ -54,7 +54,7 @@ def test_other_styles_earn_every_mark(exercise_id, code, r_runner):
     ("exercise_id", "right", "slip", "first", "named"),
     [
         ("ex3_2", "sbp ~ age + sex + bmi", "sbp ~ age + bmi", "age_adjusted", "sex"),
-        ("ex4_1", "joined + age + bmi", "joined + age", "total_effect", "bmi"),
+        ("ex4_1", "joined + age + bmi", "joined + age", "total_effect", "confounder left out"),
         ("ex9_1", "sedative + age + female + frailty", "sedative + age + female", "adjusted_or", "frailty"),
     ],
 )
