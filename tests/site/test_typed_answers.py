@@ -1,5 +1,6 @@
 """Answers typed on an exercise's page get the verdicts of the judge's table."""
 
+import base64
 import json
 
 import pytest
@@ -37,7 +38,7 @@ def test_the_page_and_the_notebook_agree_on_verdicts(tab, site_url, exercise):
     forms = tab.locator(".exercise-answer").all()
     assert len(forms) >= 3
     for form in forms:
-        question = json.loads(form.get_attribute("data-verdicts"))
+        question = json.loads(base64.b64decode(form.get_attribute("data-verdicts")))
         answers = answers_to(question)[-5:] + answers_to(question)[:5]
         for answer, (result, message) in zip(answers, form.evaluate(TYPE_EACH, answers), strict=True):
             row = look_up(question, answer if isinstance(answer, str) else list(map(float, answer)))

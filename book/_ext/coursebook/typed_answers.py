@@ -3,6 +3,7 @@
 Its content is JSON, written by `autograder.site.exercise_page`, with the judge's verdicts on the practice data.
 """
 
+import base64
 import hashlib
 import json
 from typing import Any
@@ -38,7 +39,8 @@ class TypedAnswer(SphinxDirective):
             element("div", "selfcheck-controls", *fields, element("button", "", "Check", type="submit")),
             element("div", "selfcheck-feedback", role="status"),
             data_name=name,
-            data_verdicts=verdicts,
+            # Packed, as in the notebook, so that the page's source does not show the right values.
+            data_verdicts=base64.b64encode(verdicts.encode()).decode(),
         )
         return [box]
 

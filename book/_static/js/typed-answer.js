@@ -9,7 +9,7 @@ const TINY = /^p? ?< ?0?[.,]000*1$/i;
 const questions = new WeakMap();
 
 function questionOf(form) {
-  if (!questions.has(form)) questions.set(form, JSON.parse(form.dataset.verdicts));
+  if (!questions.has(form)) questions.set(form, JSON.parse(atob(form.dataset.verdicts)));
   return questions.get(form);
 }
 
