@@ -37,6 +37,7 @@ class Paper(dict[str, Question]):
         self.table = ""  # Its verdicts as JSON, once the judge has worked them out.
         self._ask, self._variables = ask, variables
         self._under: dict[object, Paper | None] = {}
+        self.tried: list[tuple[Change, Variables]] = []  # Each change that was carried out, with its data.
 
     @cached_property
     def methods(self) -> list[Change]:
@@ -66,9 +67,9 @@ class Paper(dict[str, Question]):
             try:
                 with warnings.catch_warnings(action="ignore"):
                     variables = {name: _edited(value, change) for name, value in self._variables.items()}
-                    self._under[change.edits] = Paper(
-                        self._ask, variables | dict(change.given), change, self.models
-                    )
+                    variables |= dict(change.given)
+                    self._under[change.edits] = Paper(self._ask, variables, change, self.models)
+                    self.tried.append((change, variables))
             except Exception:  # The key was written for its own analysis, and may fail on another in any way.
                 self._under[change.edits] = None
         return self._under[change.edits]

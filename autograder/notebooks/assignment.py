@@ -12,6 +12,7 @@ from autograder.exercise.loading import Exercise
 from autograder.exercise.question import Question
 from autograder.exercise.r_pool import Pool
 from autograder.exercise.seeding import generator
+from autograder.judge.own_plots import with_own_analysis
 from autograder.judge.verdict import Verdict
 from autograder.judge.work import judge_work
 from autograder.notebooks import setup_code
@@ -166,6 +167,8 @@ class Assignment:
             verdicts = judge_work(questions, answers, record.models)
             checks = self._shared_plot_checks if self.salt is None else self.exercise.plot_checks(variables)
             findings = {name: plot_findings(record.plots.get(name), checks[name]) for name in self.plots}
+        if questions.follow_through:
+            findings = with_own_analysis(self.exercise, questions, verdicts, record.plots, findings)
         return Judged(record.id, verdicts, findings, data)
 
     @cached_property

@@ -33,7 +33,7 @@ def find_points(panel: Part, x: Any, y: Any, within: float) -> Names:
 
 def find_curve(panel: Part, x: Any, y: Any, within: float) -> Names:
     """A line follows the curve over most of its range. One that jumps to and fro across a bend does not."""
-    reach = _reach(y, within)
+    reach, in_view = _reach(y, within), _in_view(panel, x, y)
     shares = np.linspace(0, 1, 9)[:, None]
 
     def follows(layer: Part) -> bool:
@@ -43,7 +43,7 @@ def find_curve(panel: Part, x: Any, y: Any, within: float) -> Names:
             inside = (at_x >= x[0]) & (at_x <= x[-1])
             if (np.abs(at_y - np.interp(at_x, x, y))[inside] > slack * reach).any():
                 return False
-        return bool(inside.any() and _spans(vertices[0], x) and _in_view(panel, x, y).mean() > 0.5)
+        return bool(inside.any() and in_view.mean() > 0.5 and _spans(vertices[0], x[in_view]))
 
     return [layer["name"] for layer in _layers(panel, "line") if follows(layer)] or None
 
@@ -76,13 +76,20 @@ def find_estimate(panel: Part, estimate: float, ends: Any, within: float) -> Nam
 
 
 def find_reference(panel: Part, value: float) -> Names:
-    """A level or upright line at this value, over at least half of the panel."""
+    """A level or upright line at this value, over at least half of the panel. The second row's interval is not one."""
+    points = _layers(panel, "points")
+
+    def is_a_row(side: str, other: str, line: Part) -> bool:
+        ends_in_view = min(line[other]) > panel[other]["limits"][0] + _reach(panel[other]["limits"], 1e-3)
+        return bool(panel[side]["ticks"]) or (ends_in_view and any(value in layer[side] for layer in points))
+
     found = [
         layer["name"]
         for side, other in ("xy", "yx")
         for place, layer in _straight_lines(panel, side)
         if abs(place - value) <= _reach(panel[side]["limits"], 1e-3)
         and np.ptp(layer[other]) >= np.ptp(panel[other]["limits"]) / 2
+        and not is_a_row(side, other, layer)
     ]
     return found or None
 

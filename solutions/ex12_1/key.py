@@ -84,14 +84,14 @@ def plots(data):
     checks = {
         "curves": plot.all_of(treated, control),
         "labels": plot.all_of(
-            plot.label("the unit of time", "year|yr", axis="x"),
+            plot.label("the unit of time", r"year|\by(rs?)?\b", axis="x"),
             plot.label("survival", "surviv|alive", axis="y"),
         ),
         "names": plot.legend(
             "the name of each arm",
             {
                 r"control|observ|untreated|no chemo|not treated|\b0\b": control,
-                r"chemo|treat|fluoro|\b1\b": treated,
+                r"chemo|treat|fluoro|5.?fu|levam|\b1\b": treated,
             },
         ),
     }

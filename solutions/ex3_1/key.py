@@ -40,7 +40,7 @@ def plots(data):
         "points": plot.points("a point for every person", data["age"], data["sbp"]),
         "line": plot.curve("the fitted line", data["age"], model.fit.fitted),
         "labels": plot.all_of(
-            plot.label("age and its unit", "age", "year|yr", axis="x"),
+            plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"),
             plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
         ),
     }

@@ -57,7 +57,9 @@ def plots(data):
         label = plot.label("the unit", "mm ?hg", unit)
         return estimates, plot.in_one_panel(f"the unit on the panel for {name}", label, unadjusted)
 
-    estimates, labels = zip(panel("age", "age", "year|yr"), panel("bmi", "BMI", "kg|unit"), strict=True)
+    estimates, labels = zip(
+        panel("age", "age", r"year|\by(rs?)?\b"), panel("bmi", "BMI", "kg|unit"), strict=True
+    )
     return {"coefficient_plot": {"estimates": plot.all_of(*estimates), "labels": plot.all_of(*labels)}}
 
 

@@ -56,18 +56,18 @@ def questions(data, patient_age, patient_cholesterol):
 
 
 def plots(data, patient_cholesterol):
-    b, ages = Logistic(FORMULA, data).b, np.arange(35, 76)
+    model, ages = Logistic(FORMULA, data), np.arange(35, 76)
 
     def risks(what, smoker):
-        log_odds = b["Intercept"] + b["age"] * ages + b["male"] + b["smoker"] * smoker
-        risk = 1 / (1 + np.exp(-log_odds - b["cholesterol"] * patient_cholesterol))
+        men = model.design.at(age=ages, male=1, smoker=smoker, cholesterol=patient_cholesterol)
+        risk = model.mean(men @ model.fit.b)
         return plot.any_of(plot.curve(what, ages, risk), plot.curve(what, ages, 100 * risk))
 
     groups = {
         r"non|\b(no|not|never|0|false)\b": risks("the risk of non-smokers", 0),
         "smok|yes": risks("the risk of smokers", 1),
     }
-    labels = plot.label("age", "age", axis="x"), plot.label("risk", "risk|prob", axis="y")
+    labels = plot.label("age", "age", axis="x"), plot.label("risk", r"risk|prob|chance|\bpr? ?\(", axis="y")
     checks = {
         "curves": plot.all_of(*groups.values()),
         "labels": plot.all_of(*labels),

@@ -72,7 +72,7 @@ def plots(data):
         "points": plot.all_of(*dots.values()),
         "lines": plot.all_of(*lines.values()),
         "labels": plot.all_of(
-            plot.label("age and its unit", "age", "year|yr", axis="x"),
+            plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"),
             plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
         ),
         "legend": plot.legend(

@@ -61,7 +61,7 @@ def questions(data, patient_bmi, older_age):
 
 def plots(data):
     fits = {
-        "spline|curve|cubic|non.?linear": plot.curve(
+        "spline|curve|cubic|rcs|non.?linear": plot.curve(
             "the spline", data["age"], Linear(SPLINE, data).fit.fitted
         ),
         "line|straight": plot.curve("the straight line", data["age"], Linear("bone ~ age", data).fit.fitted),
@@ -71,7 +71,7 @@ def plots(data):
         "points": plot.points("a point for every woman", data["age"], data["bone"]),
         "fits": plot.all_of(*fits.values()),
         "legend": plot.legend("the right name for each fit", fits),
-        "labels": plot.all_of(plot.label("age and its unit", "age", "year|yr", axis="x"), density),
+        "labels": plot.all_of(plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"), density),
     }
     return {"bone_plot": checks}
 

@@ -1,9 +1,14 @@
 import json
+import math
 
 import pytest
 from pydantic import TypeAdapter
 
-from autograder.key import plot
+from autograder.exercise.loading import load_exercise, shipped_exercises
+from autograder.exercise.seeding import generator
+from autograder.judge.own_plots import with_own_analysis
+from autograder.judge.work import judge_work
+from autograder.key import Logistic, plot
 from autograder.notebooks.kit.figures import describe_figure
 from autograder.plots.drawing import Drawing
 from autograder.plots.findings import plot_findings
@@ -94,3 +99,26 @@ def test_without_a_drawing_nothing_is_claimed():
     assert describe_figure(...) is None
     assert drawn(lambda ax: ax.set_xlabel("Age")) is None
     assert passes(None, plot.labelled()) is None
+
+
+def test_the_interval_in_the_second_row_is_not_a_line_at_one():
+    rows = drawn(lambda ax: ax.errorbar([2, 3], [0, 1], xerr=[0.2, 2], fmt="o"))
+    assert not passes(rows, plot.reference(1))
+    with_line = drawn(lambda ax: (ax.errorbar([1, 3], [0, 1], xerr=[0.2, 2], fmt="o"), ax.axvline(1)))
+    assert passes(with_line, plot.reference(1))
+
+
+def test_a_plot_of_ones_own_model_passes_only_once_the_slip_is_charged():
+    slipped = 'model = smf.logit("chd ~ age + male + smoker", data=data).fit(disp=False)\n'
+    drawing, findings = findings_on("ex3_3", slipped + curves())
+    exercise = load_exercise(shipped_exercises()["ex3_3"])
+    variables = exercise.key.draw(generator("ex3_3", "a salt", "a student"))
+
+    def curves_pass(formula):
+        paper, b = exercise.key.questions(variables), Logistic(formula, variables["data"]).b
+        verdicts = judge_work(paper, {f"{term}_or": [math.exp(b[term])] for term in ("male", "smoker")})
+        seen = with_own_analysis(exercise, paper, verdicts, {"risk_plot": drawing}, {"risk_plot": findings})
+        return seen["risk_plot"]["curves"].passed
+
+    assert curves_pass("chd ~ age + male + smoker")
+    assert not curves_pass("chd ~ age + male + smoker + cholesterol")
