@@ -98,6 +98,11 @@ def _fault(
             return "its saved outputs are for another id"
     if not repaired.own_code <= {step.code for step in record.steps}:
         return "some of its code was changed, or not run, after the last check"
+    for name, history in histories(record, [cell.code for cell in repaired.saved]).items():
+        # Code that was changed and then changed back is among the steps, but the answers are not its own.
+        given = [value for _, value in history if value is not None]
+        if given and name != "student_id" and record.answers.get(name) not in (None, *given):
+            return f"at the last check, {name} came from other code than the notebook now has"
     if not record.answers.keys() >= set(assignment.exercise.practice_questions):
         return "its record is incomplete"
     pictured = {

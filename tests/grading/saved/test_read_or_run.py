@@ -192,3 +192,10 @@ def test_a_name_outside_the_consoles_code_page_is_printed(cold_course, tmp_path)
     folder = folder_of(tmp_path / "in", {"王芳": "not a notebook"})
     options = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "encoding": "utf-8"}
     assert "王芳" in run("autograder", "grade", EXERCISE, folder, cwd=cold_course.root, **options)
+
+
+def test_code_that_was_changed_back_after_the_last_check_gets_a_run(solving, graded):
+    student = solving().run().edit("task-1", "data=data", "data=data.head(40)").run()
+    student.edit("task-1", "data.head(40)", "data").run("task-1")
+    report, marks = graded({"s1": student.saves()})
+    assert (report.run, marks["s1"].auto_score) == (1, 7)
