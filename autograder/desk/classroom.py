@@ -28,7 +28,7 @@ def version_of(outcome: Outcome | None, name: str) -> str:
     """Names what a mark is given for: this answer, on this student's data."""
     if outcome is None or outcome.obstacle:
         return ""
-    return digest_of(outcome.answers.get(name), outcome.typed_id)[:16]
+    return digest_of(outcome.answers.get(name), outcome.data)[:16]
 
 
 class Classroom:

@@ -132,8 +132,8 @@ class Ledger:
         if outcome.obstacle:
             outcome = replace(outcome, answers=before)
         # The same sentence or plot may be right for one set of data and wrong for another.
-        marked_on = work.outcome.typed_id if work.outcome else None
-        other_data = not outcome.obstacle and marked_on not in (None, outcome.typed_id)
+        marked_on = work.outcome.data if work.outcome else ""
+        other_data = not outcome.obstacle and marked_on not in ("", outcome.data)
         self._run(
             "UPDATE clinreg_work SET outcome = ? WHERE exercise = ? AND key = ?",
             [_OUTCOME.dump_json(outcome).decode(), self.exercise_id, student],

@@ -47,7 +47,17 @@ class Outcome:
     contents: dict[str, str] = field(default_factory=dict)
     language: str = "python"
     """With the id, it decides which data the work was done on."""
+    earlier_data: str = ""
+
+    @property
+    def data(self) -> str:
+        """Names the data that the work was last judged on. It is "" if they are shared, or not known."""
+        if self.obstacle:
+            return self.earlier_data
+        return "" if self.typed_id is None else f"{self.language} {self.typed_id}"
 
     def after(self, old: "Outcome | None") -> "Outcome":
         """Work that cannot be graded for now leaves on record what was marked before."""
-        return replace(self, file=old.file, contents=old.contents) if old and self.obstacle else self
+        if not (old and self.obstacle):
+            return self
+        return replace(self, file=old.file, contents=old.contents, earlier_data=old.data)

@@ -94,3 +94,11 @@ def test_applying_new_rules_half_way_gives_out_no_marks(marked, upgrade):
         results(marked)
     regrade(marked)
     assert results(marked)["s1"].total == 9
+
+
+def test_a_mark_needs_a_second_look_on_other_data_even_after_a_hold(marked, laptop, solving, tmp_path):
+    student = solving("s1x")
+    regrade(marked, folder_of(tmp_path / "not run", {"s1": student.saves()}))
+    assert results(marked)["s1"].status == "held"
+    regrade(marked, folder_of(tmp_path / "run", {"s1": student.run().saves()}))
+    assert results(marked)["s1"].marks["results_sentence"].outdated
