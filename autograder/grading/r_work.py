@@ -17,6 +17,7 @@ from autograder.r.parts import Part
 from autograder.r.reading import RFile
 from autograder.record.outputs import is_picture
 from autograder.record.shape import MOST_MODELS, Record, Step
+from autograder.repair.locked import OTHER_RELEASE
 from autograder.repair.reading import NotANotebook
 from autograder.repair.template import Template
 from autograder.run.job import CellRun, Job, Run
@@ -52,7 +53,8 @@ def prepare(
         )
 
     shown_by = partial(_shown_by_run, assignment, names, work.data_id or file.typed_id)
-    return Submission(_notebook(cells, template), saved, why_run, job, shown_by, language="r")
+    doubts = () if file.release in (None, assignment.release) else (OTHER_RELEASE,)
+    return Submission(_notebook(cells, template), saved, why_run, job, shown_by, doubts=doubts, language="r")
 
 
 @lru_cache(maxsize=1)

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 LINE_LENGTH = 2000
 PACKED_LINE = re.compile(r"^#[0-9a-f]{8} \S+$\n?", re.M)
+_RELEASE = re.compile(rb'\\"for_credit\\": true, \\"release\\": \\"(\w*)')
+_MOST_UNPACKED = 50_000_000
 
 # RStudio runs a chunk called setup before any other, with the file's folder as the working directory.
 LOADER = """\
@@ -35,6 +37,17 @@ def pack(settings: dict[str, Any]) -> tuple[str, str]:
     text = base64.b64encode(lzma.compress(code, preset=4)).decode()
     lines = [f"#{tag} {text[at : at + LINE_LENGTH]}" for at in range(0, len(text), LINE_LENGTH)]
     return LOADER.format(tag=tag, name=settings["exercise"]), "\n".join(lines)
+
+
+def release_in(text: str) -> str | None:
+    """The release that a graded file's packed lines name. None if they are absent or damaged."""
+    lines = dict.fromkeys(line[10:].strip() for line in PACKED_LINE.findall(text))
+    try:
+        unpacker = lzma.LZMADecompressor(memlimit=_MOST_UNPACKED)
+        code = unpacker.decompress(base64.b64decode("".join(lines)), _MOST_UNPACKED)
+    except (ValueError, lzma.LZMAError):
+        return None
+    return found[1].decode() if (found := _RELEASE.search(code)) else None
 
 
 def packed_table(table: "pd.DataFrame") -> dict[str, Any]:

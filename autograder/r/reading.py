@@ -11,7 +11,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from autograder.limits import IntakeLimits
-from autograder.r.packing import PACKED_LINE
+from autograder.r.packing import PACKED_LINE, release_in
 from autograder.r.parts import Part, markdown_parts, prose_parts, script_parts
 from autograder.record.outputs import error_output, text_of
 from autograder.record.reading import records_in
@@ -55,6 +55,13 @@ class RFile:
     parts: list[Part]
     records: tuple[Record, ...] = ()
     stale: str = ""
+    markdown: str = ""
+    """The whole text of a bare file, with its packed lines."""
+
+    @property
+    def release(self) -> str | None:
+        """The release whose data the student saw, where the file tells."""
+        return self.records[0].release if self.records else release_in(self.markdown)
 
     @property
     def code(self) -> str:
@@ -78,13 +85,13 @@ def read_r_file(raw: bytes, name: str, limits: IntakeLimits) -> RFile | None:
     elif _KNITTED in raw:
         file = _page(raw, limits)
     elif _PREVIEW in raw:
-        file = RFile(list(markdown_parts(_within(limits, _text(_base64_after(_PREVIEW, b"<", raw))))))
+        file = _bare(_text(_base64_after(_PREVIEW, b"<", raw)), limits)
     elif raw[:200].lstrip().lower().startswith((b"<!doctype", b"<html")):
         if b"my_data(" not in raw and b"my_data</span>" not in raw:
             return None
         raise NotANotebook("is a page of R code with no record of its answers", ASK_FOR_PAGE)
     elif _CHUNK_START.search(text := _text(raw)):
-        file = RFile(list(markdown_parts(_within(limits, text))))
+        file = _bare(text, limits)
     else:
         file = (
             RFile(list(script_parts(_within(limits, text))))
@@ -94,6 +101,10 @@ def read_r_file(raw: bytes, name: str, limits: IntakeLimits) -> RFile | None:
     if file and len(file.parts) > 2 * limits.cells:  # Each chunk has prose after it.
         raise NotANotebook(f"is over the limit of {limits.cells:,} chunks", "Ask for a shorter one.")
     return file
+
+
+def _bare(text: str, limits: IntakeLimits) -> RFile:
+    return RFile(list(markdown_parts(_within(limits, text))), markdown=text)
 
 
 def _within(limits: IntakeLimits, text: str) -> str:

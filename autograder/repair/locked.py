@@ -9,6 +9,11 @@ from autograder.repair.matching import Placed
 from autograder.repair.reading import Cell, Saved, squeezed
 from autograder.repair.template import SETUP_CELL, Role, Slot, Template
 
+OTHER_RELEASE = (
+    "The notebook was released from another course folder, or for another exercise, so the "
+    "student saw other data. Numbers that they typed in may be right for those."
+)
+
 _PACKED = re.compile(r'b64decode\("""([^"]*)"""')
 _SALT = re.compile(rb'"exercise": "[^"]*", "salt": ("\w+"|null)')
 _MOST_UNPACKED = 1_000_000
@@ -36,10 +41,7 @@ def other_release(placed: list[Placed]) -> list[str]:
         if item.slot and item.slot.id == SETUP_CELL and item.cell.source != item.slot.source:
             theirs, ours = salt_in(item.cell.source), salt_in(item.slot.source)
             if theirs and ours and theirs != ours:
-                return [
-                    "The notebook was released from another course folder, or for another exercise, so the "
-                    "student saw other data. Numbers that they typed in may be right for those."
-                ]
+                return [OTHER_RELEASE]
     return []
 
 

@@ -1,15 +1,20 @@
 """One download that mixes languages, through the commands."""
 
 import json
+import re
 from contextlib import nullcontext
+from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 from autograder.cli.app import app
+from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.ledger import Ledger, Marking
 from autograder.gradebook.results import read_results
 from autograder.grading import pipeline
 from autograder.grading.setup import create_course, load_assignment
+from autograder.notebooks.assignment import Assignment
 from autograder.r.document import RAssignment
 from autograder.run.r.installation import find_r
 
@@ -77,3 +82,36 @@ def test_a_change_to_how_rs_data_are_made_is_refused(course):
     source = course.exercises / "ex1_1" / "notebook.md"
     source.write_text(source.read_text("utf-8").replace("```{data}\n", "```{data}\n:whole: data\n"), "utf-8")
     assert "no longer the data that were handed out" in clinreg("release", "ex1_1")
+
+
+def test_typed_numbers_from_another_courses_file_are_held(course, tmp_path, rscript, r_runner, monkeypatch):
+    monkeypatch.setattr(pipeline, "Runner", lambda *arguments, **options: nullcontext(r_runner))
+    ours = load_assignment(course, "ex1_1")
+    rehearsal = Assignment(ours.exercise, "another salt")
+    for student, source in (("page", rehearsal), ("bare", rehearsal), ("ours", ours)):
+        value = rehearsal.questions(student, "r")["risk_ratio"].right[0].value[0]
+        text = RAssignment(source).worked_document(student)
+        (tmp_path / "in" / student).mkdir(parents=True)
+        (tmp_path / "in" / student / "ex1_1.Rmd").write_text(
+            re.sub(r"(?m)^risk_ratio <- .*", f"risk_ratio <- {value:.6g}", text), "utf-8"
+        )
+    rscript("rmarkdown::render('ex1_1.Rmd', quiet = TRUE)", cwd=tmp_path / "in" / "page")
+    clinreg("grade", "ex1_1", tmp_path / "in")
+    found = results(course)
+    assert found["ours"].marks["risk_ratio"].score == 0
+    assert all("another course folder" in " ".join(found[name].holds) for name in ("page", "bare"))
+
+
+def test_a_mark_needs_a_second_look_when_the_same_words_come_in_r(course, tmp_path, r_runner, monkeypatch):
+    ours = load_assignment(course, "ex1_1")
+    monkeypatch.setattr(pipeline, "Runner", lambda *arguments, **options: nullcontext(r_runner))
+    (tmp_path / "s1").mkdir()
+    (tmp_path / "s1" / "ex1_1.Rmd").write_text(RAssignment(ours).worked_document("s1"), "utf-8")
+    clinreg("grade", "ex1_1", tmp_path / "s1")
+    with connect(course) as connection, transaction(connection):
+        ledger = Ledger(connection, "ex1_1")
+        work = ledger.works()["s1"]
+        ledger.save_marking("s1", "patient_explanation", Marking(1))
+        in_python = replace(work, outcome=replace(work.outcome, language="python"))
+        ledger.save_outcome(in_python, work.outcome, ledger.questions())
+    assert results(course)["s1"].marks["patient_explanation"].outdated
