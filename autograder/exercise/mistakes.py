@@ -255,7 +255,7 @@ SLIPS = {
 }
 _SLIP_OF = {name: slip for slip, names in SLIPS.items() for name in names}
 # These answer another question than the one asked, so they lose marks every time.
-MISSING_THE_POINT = {"simulated parameter", "crude for standardised"}
+MISSING_THE_POINT = {"simulated parameter"}
 
 
 def slip_of(name: str) -> str:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, around, choice, number
+from autograder.key import Given, Linear, Simulated, around, choice, number, step
 
 
 def simulate(rng, n=20):
@@ -32,6 +32,12 @@ def questions(data, patient_bmi):
     sums = {"sxy": sxx * model.b["bmi"], "sxx": sxx}
     means = {"b": model.b["bmi"], "x": x.mean(), "y": y.mean()}
 
+    root = step(lambda sxx: sxx**0.5, sxx=sxx)
+
+    def widened(mean_ci, t, s):
+        """The two intervals share a centre, and the sum under the square root."""
+        return around(mean_ci.mean(), ((mean_ci[1] - mean_ci[0]) ** 2 / 4 + (t * s) ** 2) ** 0.5)
+
     def by_formula(question, one):
         """`one` is what the formula adds under the square root."""
         return (
@@ -48,6 +54,7 @@ def questions(data, patient_bmi):
             )
         )
 
+    mean_ci = by_formula(model.mean_interval(bmi=patient_bmi), 0)
     return {
         "slope": model.coefficient("bmi")
         .also("from the sums", lambda sxy, sxx: sxy / sxx, **sums)
@@ -71,7 +78,13 @@ def questions(data, patient_bmi):
         .mistake("divided by n", s * ((n - 2) / n) ** 0.5, DIVISOR)
         .mistake("divided by n − 1", s * ((n - 2) / (n - 1)) ** 0.5, DIVISOR),
         "slope_se": number(
-            "Standard error of bmi", lambda s, sxx: s / sxx**0.5, lesson=INFERENCE, printed=3, s=s, sxx=sxx
+            "Standard error of bmi",
+            lambda s, root: s / root,
+            lesson=INFERENCE,
+            printed=3,
+            s=s,
+            sxx=sxx,
+            root=root,
         )
         .mistake("variance for SE", lambda s, sxx: s**2 / sxx, "This is the variance. Take its square root.")
         .mistake(
@@ -79,8 +92,10 @@ def questions(data, patient_bmi):
         )
         .mistake("no root of Sxx", lambda s, sxx: s / sxx, "Divide by the square root of Sxx."),
         "slope_ci": model.interval("bmi").only("ordinary").taught_in(INFERENCE),
-        "mean_ci": by_formula(model.mean_interval(bmi=patient_bmi), 0),
-        "prediction_interval": by_formula(model.prediction_interval(bmi=patient_bmi), 1).mistake(
+        "mean_ci": mean_ci,
+        "prediction_interval": by_formula(model.prediction_interval(bmi=patient_bmi), 1)
+        .also("from the interval for the mean", widened, mean_ci=mean_ci.value)
+        .mistake(
             "1 outside the root",
             lambda centre, t, s, line: around(centre, t * s * (1 + line**0.5)),
             "The 1 belongs under the square root.",

@@ -27,6 +27,7 @@ NOT_THE_SPLINE = {
     "straight line for spline": "bone ~ age",
     "quadratic for spline": "bone ~ age + I(age**2)",
     "other knots": "bone ~ cr(age, df=3, constraints='center')",
+    "five knots": "bone ~ cr(age, df=4, constraints='center')",
 }
 WHY_NOT = {
     "a": "The slope is the same with both kinds of standard error. Unequal variance does not bias it.",

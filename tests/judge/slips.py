@@ -9,6 +9,15 @@ AS_TEXT = (
 COHORT = 'data.dropna(subset=["frailty"])'
 
 SLIPS = [
+    (
+        "ex5_1",
+        {
+            "data.assign(treated=1)": "data.query('treated == 1')",
+            "data.assign(treated=0)": "data.query('treated == 0')",
+        },
+        "risk_treated",
+        "crude for standardised",
+    ),
     ("ex9_1", {COHORT: "data"}, "n_analysed", "nobody dropped"),
     ("ex3_1", {"[patient_age]": "[60]"}, "mean_ci", "practice value used"),
     (

@@ -242,3 +242,8 @@ def test_a_choice_carries_the_wording_of_its_options():
 def test_one_wrong_array_behind_three_answers_is_one_slip():
     answers, _ = work("ex3_4", {"cooks_distance[0]  #": "cooks_distance[1]  #"})
     assert losses(marked(paper("ex3_4"), answers)) == {"max_cooks_d": "p-values for distances"}
+
+
+def test_one_wrong_sum_in_both_intervals_is_charged_once():
+    answers, _ = work("ex2_1", {"(patient_bmi - x.mean()) ** 2": "abs(patient_bmi - x.mean())"})
+    assert list(losses(marked(paper("ex2_1"), answers))) == ["mean_ci"]

@@ -76,9 +76,10 @@ class Diagnostics:
     def flagged(self) -> Question:
         """How many rows have a Cook's distance above 4/n."""
         n = len(self.cooks_d)
-        count = np.sum(self.cooks_d > 4 / n)
+        count, by_leverage = np.sum(self.cooks_d > 4 / n), np.sum(self.leverage > 4 / n)
         return (
             row("Rows above 4/n", count, lesson=LESSON)
+            .expecting(mistake("leverage for influence", by_leverage if by_leverage != count else np.nan))
             .mistake(
                 "everyone counted",
                 n,

@@ -41,7 +41,12 @@ class Validation:
         return (
             self._c_question("c-statistic in new patients", self.outcome, self.log_odds)
             .mistake(OWN_DATA, lambda: c_statistic(self.model.y, self._linear(self.model.x)), USE_NEW)
-            .mistake("refitted", lambda: c_statistic(self.outcome, self._refitted().round(12)), REFITTED)
+            .mistake(
+                "refitted",
+                lambda: c_statistic(self.outcome, self._refitted().round(12)),
+                REFITTED,
+                misses_point=True,
+            )
         )
 
     def calibration_slope(self) -> Question:
