@@ -11,7 +11,7 @@ from autograder.gradebook.records import Outcome
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.languages import prepare
-from autograder.grading.outcome import assess, key_failure, lost_in_run
+from autograder.grading.outcome import assess, key_failure, lost_in_run, plots_lost_in_run
 from autograder.grading.setup import load_assignment, weighted_questions
 from autograder.grading.submission import Shown, Submission
 from autograder.plots.drawing import valid_drawings
@@ -74,18 +74,19 @@ class Marker:
     def after_run(self, work: Work, submission: Submission, run: Run) -> Outcome:
         stamp, cells, saved = work.stamp(self.basis), submission.notebook["cells"], submission.saved
         shown = _with_valid_drawings(submission.shown_by(run))
+        plots = plots_lost_in_run(self.questions, submission, shown)
         try:
             judged = self.assignment.judge(cells, shown.record, shown.codes)
             is_short = any(verdict.credit < 1 for verdict in judged.verdicts.values())
             on_screen = None
-            if saved and is_short:
+            if saved and (is_short or plots):
                 on_screen = self.assignment.judge(cells, _with_valid_drawings(saved).record, saved.codes)
         except Exception as error:
             return key_failure(error, stamp)
         outcome = assess(self.questions, submission, shown, judged, stamp)
         if shown.record.data and not same_data(judged.data, shown.record.data):
             outcome = replace(outcome, doubt=f"{outcome.doubt} {OTHER_DATA}".strip())
-        if on_screen and (lost := lost_in_run(self.questions, on_screen, outcome, shown)):
+        if on_screen and (lost := lost_in_run(self.questions, on_screen, outcome, shown, plots)):
             if self._must_run:
                 outcome = replace(
                     outcome, notes=(*outcome.notes, "This exercise is marked on a new run.", lost)

@@ -71,13 +71,29 @@ def assess(
     )
 
 
-def lost_in_run(questions: Sequence[Question], saved: "Judged", outcome: Outcome, shown: Shown) -> str:
+def plots_lost_in_run(questions: Sequence[Question], submission: Submission, shown: Shown) -> list[str]:
+    """Those that the student saw, and that the marker would find missing or cut short."""
+    if submission.saved is None:
+        return []
+    counted = {question.name for question in questions if question.kind == "plot" and question.points}
+    cells = zip(submission.notebook["cells"], submission.saved.cells, shown.cells, strict=True)
+    return [
+        cell["id"]
+        for cell, was, now in cells
+        if cell["id"] in counted and _is_drawn(was) and not _is_drawn(now)
+    ]
+
+
+def lost_in_run(
+    questions: Sequence[Question], saved: "Judged", outcome: Outcome, shown: Shown, plots: Sequence[str]
+) -> str:
     """A sentence on what the student's own screen showed to be earned, and the run does not give."""
     lost = [
         f"{name} = {saved.verdicts[name].given}"
         for name in (question.name for question in questions if question.points)
         if name in saved.verdicts and saved.verdicts[name].credit > outcome.verdicts[name].credit
     ]
+    lost += [f"the plot {name}" for name in plots]
     if not lost or saved.typed_id != outcome.typed_id:
         return ""
     errors = [f" Its first error was: {_shorten(cell.error)}" for cell in shown.cells if cell.error]
@@ -98,7 +114,7 @@ def _doubt_about_run(
 ) -> str:
     """Why lost marks may be the grader's doing and not the student's."""
     lacking = [(cell, result) for cell, result in ran if result.error.startswith(_SURROUNDINGS)]
-    lost_plot = any(plot.error or not any(map(is_picture, plot.outputs)) for plot in plots)
+    lost_plot = not all(map(_is_drawn, plots))
     lost_plot = lost_plot or (bool(plots) and any(code.draws(cell["source"]) for cell, _ in lacking))
     if not lost_plot and all(verdict.credit == 1 for verdict in verdicts):
         return ""
@@ -109,6 +125,10 @@ def _doubt_about_run(
     for cell, result in lacking:
         return f"Something that {_name(cell)} needs is not on this computer: {_shorten(result.error)}"
     return ""
+
+
+def _is_drawn(plot: CellRun) -> bool:
+    return not plot.error and any(map(is_picture, plot.outputs))
 
 
 def _explained(

@@ -198,6 +198,11 @@ def test_what_this_computer_lacks_is_told_apart(r_runner):
     assert [error.partition(":")[0] for error in graded.errors] == ["PackageNotFound", "FileNotFound"]
 
 
+def test_a_picture_from_the_students_computer_is_a_missing_file(r_runner):
+    picture = '```{r}\nknitr::include_graphics("plot.png")\n```\n\n## Task 5'
+    assert grade("ex3_1", edited("## Task 5", picture), r_runner).errors[0].startswith("FileNotFound")
+
+
 def test_the_instructor_can_set_the_id(r_runner):
     graded = grade("ex3_1", WORKED, r_runner, data_id="S 2")
     assert (graded.judged.typed_id, graded.lost) == ("s2", {})

@@ -81,7 +81,8 @@ show_value <- function(value) {
 
 error_name <- function(message) {
   causes <- c(MemoryError = "cannot allocate|memory exhausted", PackageNotFound = "there is no package called",
-              FileNotFound = "cannot open|does not exist in current|' does not exist|Permission denied|file choice")
+              FileNotFound = paste0("cannot open|does not exist in current|' does not exist|Permission denied|",
+                                    "file choice|Cannot find the file"))
   c(names(causes)[vapply(causes, grepl, NA, message, useBytes = TRUE)], "Error")[1]
 }
 

@@ -199,3 +199,10 @@ def test_code_that_was_changed_back_after_the_last_check_gets_a_run(solving, gra
     student.edit("task-1", "data.head(40)", "data").run("task-1")
     report, marks = graded({"s1": student.saves()})
     assert (report.run, marks["s1"].auto_score) == (1, 7)
+
+
+def test_a_run_that_loses_the_saved_plot_is_held(solving, graded):
+    student = solving().add("gone", "size = 9", below="data")
+    student["fit_plot"].source = f"size\n{student['fit_plot'].source}"
+    _, marks = graded({"s1": student.run().delete("gone").saves()}, rerun=True)
+    assert re.search("saved outputs show .*fit_plot.*NameError", " ".join(marks["s1"].holds))
