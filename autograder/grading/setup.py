@@ -65,6 +65,9 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
     if not re.fullmatch(r"[\w-]+", exercise_id):
         raise UserError(f"{exercise_id} cannot be an exercise's id.", "Use letters, digits, _ and - only.")
     with course.locked():
+        if course.released():  # A missing or damaged gradebook must stop this before anything is written.
+            with connect(course) as connection:
+                connection.execute("SELECT name FROM assignment")
         if exercise_id in course.released():
             recorded = read_release(course, exercise_id)
             if same_data and recorded.salt is not None:

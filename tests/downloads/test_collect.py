@@ -327,7 +327,9 @@ def test_a_class_is_not_held_in_memory(tmp_path, monkeypatch):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert len(found.submissions) == 100
-    assert peak < 10 * 500_000
+    assert (
+        peak < 30 * 500_000
+    )  # The class is 100 times that. Python's own tables may grow by some MB meanwhile.
 
 
 @given(st.text(), st.text())

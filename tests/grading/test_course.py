@@ -60,9 +60,7 @@ def test_the_released_notebook_is_the_students_one(pristine, assignment):
     assert [(cell["id"], "".join(cell["source"]).split()) for cell in released["cells"]] == [
         (cell["id"], cell["source"].split()) for cell in assignment.student_notebook()["cells"]
     ]
-    assert list(files_in(pristine.root / "release").values()) == [
-        pristine.released_notebook(EXERCISE).read_bytes()
-    ]
+    assert {path.name for path in files_in(pristine.root / "release")} == {"ex3_1.ipynb", "ex3_1.Rmd"}
 
 
 def test_releasing_again_changes_wording_but_never_data(cold_course, assignment):
