@@ -118,7 +118,7 @@ def test_a_lost_notebook_says_how_to_make_it_again(tmp_path):
 
 
 def test_old_pages_go_and_other_files_stay(course):
-    folder = write_feedback(course, results(student("s1"), student("s2")), reveal=True).folder
+    folder = write_feedback(course, results(student("s1"), student("s2"))).folder
     (folder / "my notes.html").write_text("mine")
     written = write_feedback(course, results(student("s1"), student("../s3"), without_marks("s2", "missing")))
     assert set(written.pages) == {"s1", "../s3"}
