@@ -61,9 +61,10 @@ NOT_THE_GAPS = {
 
 
 def questions(data):
-    crude, total = Linear("sbp ~ joined", data), Linear(TOTAL, data, simulated={"joined": -8})
+    # The larger models come first, so that their own wrong models are tried before those of `total`.
     direct = Linear(f"{TOTAL} + weight_lost", data, simulated={"joined": -3})
     collider, with_waist = Linear(f"{TOTAL} + visits", data), Linear(f"{TOTAL} + waist", data)
+    crude, total = Linear("sbp ~ joined", data), Linear(TOTAL, data, simulated={"joined": -8})
     # Dropping everyone with a gap wastes patients, but biases no model that adjusts for BMI.
     total.also("with waist too", "+ waist").also("on complete rows", data=data.dropna)
     for name, change, message in WRONG_MODELS:
