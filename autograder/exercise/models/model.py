@@ -11,7 +11,7 @@ from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
 from autograder.exercise.models.neighbours import COMPLETE_ROWS
-from autograder.exercise.question import Known, Question, interval, number, row
+from autograder.exercise.question import TOLERANCE, Known, Question, interval, number, row
 from autograder.exercise.steps import Step, step
 
 # The decimals that statsmodels' summary() prints.
@@ -212,6 +212,9 @@ class Model(Fitted):
         question = self._by_each(
             question, self._other_fits() | self._other_errors(), lambda fit: _wald_p(fit, columns)
         )
+        if np.isinf(df) and 0 < p < 0.01:
+            # Programs stop iterating at different points, and a p-value magnifies their difference by about z².
+            question = question.within(min(-2 * np.log(p) * TOLERANCE, 0.1))
         if question.value < 0.001:
             question = question.also(f'"< 0.001", by a {usual} or a {LIKELIHOOD_RATIO}', 0)
         counts = {1, count + 1, len(self.terms), len(self.terms) - 1} - {count, 0}
