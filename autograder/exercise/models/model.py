@@ -212,7 +212,7 @@ class Model(Fitted):
         question = self._by_each(
             question, self._other_fits() | self._other_errors(), lambda fit: _wald_p(fit, columns)
         )
-        if np.isinf(df) and 0 < p < 0.01:
+        if np.isinf(df) and 0 < p < 0.5:
             # Programs stop iterating at different points, and a p-value magnifies their difference by about z².
             question = question.within(min(-2 * np.log(p) * TOLERANCE, 0.1))
         if question.value < 0.001:
