@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.exercise.loading import Exercise
 from autograder.exercise.models.change import asking
+from autograder.exercise.models.neighbours import WRONG_MODEL
 from autograder.exercise.paper import Paper
 from autograder.judge.verdict import Verdict
 from autograder.plots.finding import PlotFinding
@@ -24,7 +25,7 @@ def with_own_analysis(
     findings: Findings,
 ) -> Findings:
     # Reading one answer from another of the exercise's models does not excuse drawing that model.
-    slips = {verdict.mistake for verdict in verdicts.values()} - {"wrong model"}
+    slips = {verdict.mistake for verdict in verdicts.values()} - {WRONG_MODEL}
     findings = {plot: dict(found) for plot, found in findings.items()}
     for change, variables in [tried for tried in paper.tried if tried[0].name in slips][:_MOST_TRIED]:
         failed = [

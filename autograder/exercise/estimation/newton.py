@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.fitting import Array, Fit
 
 # The log-likelihood at some parameters, with its gradient and its observed information.
 Likelihood = Callable[[Array], tuple[float, Array, Array]]
@@ -15,6 +15,10 @@ class Maximum(NamedTuple):
     b: Array
     covariance: Array
     log_likelihood: float
+
+    def as_ratio_fit(self, x: Array, offset: Array | float = 0) -> Fit:
+        """For a model whose coefficients are log ratios, and whose intervals use z."""
+        return Fit(self.b, self.covariance, np.exp(x @ self.b + offset), self.log_likelihood, np.inf)
 
 
 def maximise(likelihood: Likelihood, start: Array) -> Maximum:

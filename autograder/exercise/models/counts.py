@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from autograder.exercise.estimation import counts
-from autograder.exercise.estimation.newton import Maximum
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
@@ -24,20 +23,16 @@ from autograder.exercise.steps import step
 RATES, OVERDISPERSION = "ch10/rates", "ch10/overdispersion"
 
 
-def _with_means(fit: Maximum, x: Array, offset: Any) -> Fit:
-    return Fit(fit.b, fit.covariance, np.exp(x @ fit.b + offset), fit.log_likelihood, np.inf)
-
-
 def _poisson(model: Any, x: Array, offset: Any) -> Fit:
-    return _with_means(counts.poisson(x, model.y, offset), x, offset)
+    return counts.poisson(x, model.y, offset).as_ratio_fit(x, offset)
 
 
 def _negative_binomial(model: Any, x: Array, offset: Any) -> Fit:
-    return _with_means(counts.negative_binomial(x, model.y, offset)[0], x, offset)
+    return counts.negative_binomial(x, model.y, offset)[0].as_ratio_fit(x, offset)
 
 
 def _alpha_of_one(model: Any, x: Array, offset: Any) -> Fit:
-    return _with_means(counts.negative_binomial_at(x, model.y, offset, 1), x, offset)
+    return counts.negative_binomial_at(x, model.y, offset, 1).as_ratio_fit(x, offset)
 
 
 _LINEAR = OtherFamily(
@@ -213,4 +208,4 @@ class NegativeBinomial(CountModel):
     def _given_alpha(self, x: Array, offset: Any) -> Fit:
         if self._family or not self._alpha:
             return (self._family.fit if self._family else _poisson)(self, x, offset)
-        return _with_means(counts.negative_binomial_at(x, self.y, offset, self._alpha), x, offset)
+        return counts.negative_binomial_at(x, self.y, offset, self._alpha).as_ratio_fit(x, offset)

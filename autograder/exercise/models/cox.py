@@ -30,7 +30,7 @@ def _cox(model: Any, x: Array, offset: Any, *, ties: str = "", censored: bool = 
         )
     event = model.y if censored else np.ones_like(model.y)
     fit = survival.cox(x, design.time, event, design.strata, efron=(ties or model.ties) == "efron")
-    return Fit(fit.b, fit.covariance, np.exp(x @ fit.b), fit.log_likelihood, np.inf)
+    return fit.as_ratio_fit(x)
 
 
 _WITH_TIES = {

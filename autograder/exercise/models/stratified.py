@@ -22,8 +22,7 @@ def _strata_of(model: Any) -> Array:
 
 
 def _conditional(model: Any, x: Array, _: Any) -> Fit:
-    fit = strata.conditional_logistic(x, model.y, _strata_of(model))
-    return Fit(fit.b, fit.covariance, np.exp(x @ fit.b), fit.log_likelihood, np.inf)
+    return strata.conditional_logistic(x, model.y, _strata_of(model)).as_ratio_fit(x)
 
 
 def _unstratified(model: Any, x: Array, _: Any) -> Fit:
