@@ -108,12 +108,10 @@ def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentR
     work = arrivals.ledger.works().get(key)
     if work is None or work.dismissed:
         raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {exercise_id}")
-    if not rules.have_changed(arrivals):
-        _bring_up_to_date(arrivals, runner, only=key)
-    elif _try_rules(arrivals, runner, apart_from=key):
+    if rules.have_changed(arrivals):
         rules.hold_new_work(arrivals)
     else:
-        _bring_up_to_date(arrivals, runner)
+        _bring_up_to_date(arrivals, runner, only=key)
     results = publish(course, arrivals.ledger)
     if key not in results.works:
         raise UserError(
@@ -129,17 +127,14 @@ def open_exercise(course: Course, exercise_id: str, preview: bool = False) -> It
         yield Arrivals(course, Ledger(connection, exercise_id), preview)
 
 
-def _try_rules(
-    arrivals: Arrivals, runner: RunnerFor, progress: Progress = lambda done, total: None, apart_from: str = ""
-) -> Report | None:
-    """A preview of the class under the present rules, if they would move anyone's mark."""
+def _try_rules(arrivals: Arrivals, runner: RunnerFor, progress: Progress) -> Report:
+    """A preview of the class under the present rules."""
     course = arrivals.course
     with open_exercise(course, arrivals.exercise_id, preview=True) as trial:
         before = results_in(course, trial.ledger, graded_only=True)
         counts = _bring_up_to_date(trial, runner, preview=True, progress=progress)
         after = results_in(course, trial.ledger, graded_only=True)
-        offer = Report(after, before, trial.arrived, *astuple(counts))
-        return offer if rules.marks_moved(before, after) - {apart_from} else None
+        return Report(after, before, trial.arrived, *astuple(counts))
 
 
 def _bring_up_to_date(

@@ -1,4 +1,4 @@
-"""Notices that another version of this package made an exercise's marks, and what the present one would change."""
+"""Notices that another version of this package made an exercise's marks, and keeps the two sets of rules apart."""
 
 import hashlib
 from functools import cache
@@ -7,7 +7,6 @@ from autograder.content import PACKAGE
 from autograder.course.release import marking_basis, rules_in_force
 from autograder.gradebook.database import transaction
 from autograder.gradebook.records import Outcome
-from autograder.gradebook.results import Results, StudentResult
 from autograder.grading.arrivals import Arrivals
 
 # The packages whose code can change a mark.
@@ -45,17 +44,3 @@ def hold_new_work(arrivals: Arrivals) -> None:
             if not work.is_current(basis):
                 held = Outcome(work.stamp(basis), obstacle=obstacle, waiting=True)
                 ledger.save_outcome(work, held.after(work.outcome), ledger.questions())
-
-
-def marks_moved(before: Results, after: Results) -> set[str]:
-    """The keys of the work whose marks differ. Work that was held had no mark to move."""
-    now = after.works
-    return {
-        key
-        for key, old in before.works.items()
-        if old.status != "held" and _marks(old) != _marks(now.get(key))
-    }
-
-
-def _marks(result: StudentResult | None) -> object:
-    return result and (result.status, {name: mark.score for name, mark in result.marks.items()})

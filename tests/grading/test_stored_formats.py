@@ -24,26 +24,13 @@ def test_a_stored_course_opens_whole_and_grades_the_same(archive, tmp_path, warm
     def exported(results):
         return table_file(marks_table(results))
 
-    def scores(results):
-        return [
-            (
-                s.student_id,
-                s.status,
-                s.total,
-                {name: (mark.score, mark.comment) for name, mark in s.marks.items()},
-            )
-            for s in results.students
-        ]
-
     assert len(course.released()) == len(list(tmp_path.glob("*.csv"))) > 0
     for exercise in course.released():
         then = (tmp_path / f"{exercise}.csv").read_bytes()
         stored = read_results(course, exercise)
         assert exported(stored) == then
         write_feedback(course, stored)
-        # Where today's rules move no mark they are adopted, and may word a mistake differently.
-        assert scores(pipeline.grade(course, exercise).results) == scores(stored)
-        assert scores(pipeline.grade(course, exercise, rerun=True).results) == scores(stored)
+        assert exported(pipeline.grade(course, exercise, rerun=True).results) == then
         # Today's rules charge a slip once, so they may raise a mark when asked. They lower none.
         again = pipeline.grade(course, exercise, rerun=True, new_rules=True)
         assert again.run == len(stored.works)

@@ -9,6 +9,11 @@ from playwright.sync_api import expect
 from tests.grading.helper import ENVIRONMENT, EXERCISE, folder_of, regrade, results, work
 from tests.run.reading import eventually
 
+KERNEL_IS_READY = """() => {
+    const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+    return context?.isReady && context.kernelDisplayStatus === "idle";
+}"""
+
 
 def test_it_earns_full_marks_with_no_run(browser, assignment, laptop, tmp_path):
     path = folder_of(tmp_path / "in", {"s1": work(assignment, "")}) / "s1" / f"{EXERCISE}.ipynb"
@@ -24,7 +29,8 @@ def test_it_earns_full_marks_with_no_run(browser, assignment, laptop, tmp_path):
             page = browser.new_page(viewport={"width": 1200, "height": 900})
             page.set_default_timeout(180_000)
             page.goto(f"{server['url']}lab/tree/{path.name}?token={server['token']}")
-            page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]").wait_for()
+            # The toolbar shows "idle" before there is a kernel, and JupyterLab drops cells that are run then.
+            page.wait_for_function(KERNEL_IS_READY)
             page.locator(".cm-line", has_text="student_id = ''").click()
             page.keyboard.press("End")
             page.keyboard.press("ArrowLeft")

@@ -77,9 +77,11 @@ def test_new_rules_are_previewed_and_then_applied_to_all_or_none(marked, upgrade
     assert "rules" not in summary(regrade(marked))
 
 
-def test_new_rules_that_move_no_mark_do_not_keep_late_work_waiting(marked, upgrade, solving, tmp_path):
+def test_new_rules_that_move_no_mark_also_wait_to_be_asked_for(marked, upgrade, solving, tmp_path):
     upgrade(stricter=False)
-    regrade(marked, folder_of(tmp_path / "late", {"s2": solving("s2").run().saves()}))
+    said = summary(regrade(marked, folder_of(tmp_path / "late", {"s2": solving("s2").run().saves()})))
+    assert "No one's marks would change" in said and results(marked)["s2"].status == "held"
+    regrade(marked, new_rules=True)
     assert [(one.total, one.auto_score) for one in results(marked).values()] == [(10, 7), (None, 7)]
 
 
