@@ -4,6 +4,10 @@ import re
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+EXERCISE_FILES = (
+    "key.py",
+    "notebook.md",
+)  # notebook.md marks a folder as an exercise, so it is written last.
 
 
 def content_root() -> Path:

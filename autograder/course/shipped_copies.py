@@ -3,11 +3,10 @@
 import hashlib
 from pathlib import Path
 
-from autograder.content import content_root
+from autograder.content import EXERCISE_FILES, content_root
 from autograder.course.folder import read_record, write_record
 
 ORIGIN = ".origin.json"
-_FILES = ("key.py", "notebook.md")
 
 
 def note_origin(copy: Path, shipped: Path) -> None:
@@ -33,8 +32,8 @@ def has_correction(copy: Path) -> bool:
     return _digest(shipped / "key.py") not in (_as_copied(copy)[0], _digest(copy / "key.py"))
 
 
-def may_be_edited(copy: Path, files: tuple[str, ...] = _FILES) -> bool:
-    copied = dict(zip(_FILES, _as_copied(copy), strict=True))
+def may_be_edited(copy: Path, files: tuple[str, ...] = EXERCISE_FILES) -> bool:
+    copied = dict(zip(EXERCISE_FILES, _as_copied(copy), strict=True))
     return any(copied[name] != _digest(copy / name) for name in files)
 
 

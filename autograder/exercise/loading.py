@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from autograder.content import content_root, in_natural_order
+from autograder.content import EXERCISE_FILES, content_root, in_natural_order
 from autograder.errors import UserError
 from autograder.exercise import r_code, solution_regions
 from autograder.exercise.blocks import Block, Code, Text, Written
@@ -17,7 +17,6 @@ from autograder.exercise.source import read_source
 from autograder.plots import checks as plot
 from autograder.plots.findings import PlotCheck
 
-FILES = ("notebook.md", "key.py")
 _OPTION = re.compile(r"^[-*] \*\*\(?(\w)[.)]\*\* (.+(?:\n +\S.*)*)", re.M)
 RESERVED_NAMES = {"setup", "data", "ready", "check", "progress", "student_id", "rng", "everyone"}
 
@@ -64,7 +63,7 @@ def shipped_exercises() -> dict[str, Path]:
 
 
 def load_exercise(folder: Path) -> Exercise:
-    for name in FILES:
+    for name in EXERCISE_FILES:
         if not (folder / name).is_file():
             raise UserError(
                 f"{folder} has no {name}.", "Restore it, or start an exercise with `clinreg new`."
@@ -84,7 +83,7 @@ def copy_exercise(folder: Path, target: Path) -> None:
     target.mkdir(parents=True, exist_ok=True)
     if isinstance(source, Sampled):
         shutil.copyfile(source.path(folder), target / source.file)
-    for name in reversed(FILES):  # notebook.md marks a folder as an exercise, so it comes last.
+    for name in EXERCISE_FILES:
         shutil.copyfile(folder / name, target / name)
 
 

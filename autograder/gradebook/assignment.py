@@ -1,74 +1,98 @@
-"""Enters an assignment in the gradebook and makes the students' notebook, with nbgrader's own converter."""
+"""Enters an assignment in nbgrader's tables, with the rows that `nbgrader generate_assignment` makes."""
 
-import logging
+import json
 import sqlite3
-import tempfile
-from contextlib import closing
-from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
-from alembic.script import ScriptDirectory
-from nbgrader.api import Base
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.dbutil import ALEMBIC_DIR
-from sqlalchemy import create_engine
-from traitlets.config import PyFileConfigLoader
-
-from autograder.course.files import write_whole
-from autograder.course.folder import RESTORE, Course
+from autograder.course.folder import Course
 from autograder.errors import UserError
-from autograder.gradebook.database import OWN_TABLES, connect
+from autograder.gradebook.config import read_course_id
+from autograder.gradebook.generating import Cell, without_solutions
+
+_KINDS = {"grade": "GradeCell", "solution": "SolutionCell"}
 
 
-def generate_assignment(course: Course, exercise_id: str) -> None:
-    """Turns the notebook in source/ into the one in release/."""
-    if not (course.root / "nbgrader_config.py").is_file():
-        raise UserError(f"{course.root / 'nbgrader_config.py'} is missing.", RESTORE)
-    if not course.gradebook_file.exists() and not course.released():
-        write_whole(course.gradebook_file, _empty_gradebook())
-    with connect(course) as connection:
-        connection.executescript(OWN_TABLES)
-
-    config = PyFileConfigLoader("nbgrader_config.py", str(course.root)).load_config()
-    log, errors = logging.Logger(__name__), _Errors()
-    log.addHandler(errors)
-    source, target = course.source_notebook(exercise_id), course.released_notebook(exercise_id)
-    # nbgrader reads a path as a pattern, so it would find nothing in a folder named "Statistics [1]".
-    with tempfile.TemporaryDirectory() as scratch:
-        write_whole(scratch / source.relative_to(course.root), source.read_bytes())
-        config.CourseDirectory.setdefault("db_url", f"sqlite:///{course.gradebook_file}")
-        config.CourseDirectory.root = scratch
-        folders = CourseDirectory(config=config, assignment_id=exercise_id, log=log)
-        try:
-            GenerateAssignment(folders, config=config, force=True, log=log).start()
-        except NbGraderException as error:
-            raise UserError(
-                f"nbgrader could not generate {exercise_id}: {errors.cause or error}",
-                f"Put that right, then run again: clinreg release {exercise_id}",
-            ) from error
-        write_whole(target, (scratch / target.relative_to(course.root)).read_bytes())
-
-
-class _Errors(logging.Handler):
-    """nbgrader logs the traceback of a failure, and raises an exception that says only to read the log."""
-
-    cause = ""
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if record.getMessage().startswith("Traceback"):
-            self.cause = record.getMessage().strip().splitlines()[-1]
-
-
-def _empty_gradebook() -> bytes:
-    """What nbgrader would create, without its need for the alembic program to be on the PATH."""
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "gradebook.db")
-        engine = create_engine("sqlite://", creator=lambda: sqlite3.connect(path))
-        Base.metadata.create_all(engine)
-        engine.dispose()
-        with closing(sqlite3.connect(path)) as connection, connection:
-            connection.execute("CREATE TABLE alembic_version (version_num VARCHAR(32) NOT NULL)")
-            connection.execute(
-                "INSERT INTO alembic_version VALUES (?)", [ScriptDirectory(ALEMBIC_DIR).get_current_head()]
+def enter_assignment(
+    course: Course, connection: sqlite3.Connection, exercise_id: str, source: dict[str, Any]
+) -> bool:
+    """Call it inside `transaction`. Tells whether there are marks, whose cells then keep their rows."""
+    run, cells = connection.execute, without_solutions(source)
+    notebook = _notebook_row(course, connection, exercise_id)
+    has_marks = bool(run("SELECT 1 FROM submitted_notebook WHERE notebook_id = ?", [notebook]).fetchone())
+    if has_marks:
+        _require_same_cells(connection, notebook, exercise_id, cells)
+    else:
+        for table in ("grade_cells", "solution_cells", "task_cells"):
+            run(
+                f"DELETE FROM {table} WHERE id IN (SELECT id FROM base_cell WHERE notebook_id = ?)",
+                [notebook],
             )
-        return path.read_bytes()
+        for table in ("base_cell", "source_cell"):
+            run(f"DELETE FROM {table} WHERE notebook_id = ?", [notebook])
+        kernel = json.dumps(source["metadata"]["kernelspec"])
+        run("UPDATE notebook SET kernelspec = ? WHERE id = ?", [kernel, notebook])
+    for cell in cells:
+        _save_cell(connection, notebook, cell)
+    return has_marks
+
+
+def _notebook_row(course: Course, connection: sqlite3.Connection, exercise_id: str) -> str:
+    run = connection.execute
+    if not run("SELECT 1 FROM assignment WHERE name = ?", [exercise_id]).fetchone():
+        course_id = read_course_id(course)
+        run("INSERT OR IGNORE INTO course VALUES (?)", [course_id])
+        run(
+            "INSERT INTO assignment (id, name, course_id) VALUES (?, ?, ?)",
+            [uuid4().hex, exercise_id, course_id],
+        )
+    (assignment,) = run("SELECT id FROM assignment WHERE name = ?", [exercise_id]).fetchone()
+    named = [exercise_id, assignment]
+    run("INSERT OR IGNORE INTO notebook (id, name, assignment_id) VALUES (?, ?, ?)", [uuid4().hex, *named])
+    return str(run("SELECT id FROM notebook WHERE name = ? AND assignment_id = ?", named).fetchone()[0])
+
+
+def _require_same_cells(
+    connection: sqlite3.Connection, notebook: str, exercise_id: str, cells: list[Cell]
+) -> None:
+    stored = connection.execute(
+        "SELECT name, type FROM base_cell WHERE notebook_id = ?1"
+        " UNION SELECT name, '' FROM source_cell WHERE notebook_id = ?1",
+        [notebook],
+    )
+    wanted = {(cell["id"], kind) for cell in cells for kind in ("", *_kinds(cell))}
+    if changed := sorted({name for name, _ in wanted.symmetric_difference(stored)}):
+        raise UserError(
+            f"{exercise_id} has marks, so cells cannot be added to it or removed: {', '.join(changed)}.",
+            f"Nothing was changed. Undo that edit in exercises/{exercise_id}, "
+            "or copy the folder to a new name and release the copy.",
+        )
+
+
+def _kinds(cell: Cell) -> list[str]:
+    return [kind for flag, kind in _KINDS.items() if cell["metadata"]["nbgrader"][flag]]
+
+
+def _save_cell(connection: sqlite3.Connection, notebook: str, cell: Cell) -> None:
+    run, name, flags = connection.execute, cell["id"], cell["metadata"]["nbgrader"]
+    for kind in _kinds(cell):
+        named = [name, notebook, kind]
+        run(
+            "INSERT OR IGNORE INTO base_cell (id, name, notebook_id, type) VALUES (?, ?, ?, ?)",
+            [uuid4().hex, *named],
+        )
+        (row,) = run(
+            "SELECT id FROM base_cell WHERE name = ? AND notebook_id = ? AND type = ?", named
+        ).fetchone()
+        if kind == "GradeCell":
+            run(
+                "INSERT OR REPLACE INTO grade_cells (id, max_score, cell_type) VALUES (?, ?, ?)",
+                [row, flags["points"], cell["cell_type"]],
+            )
+        else:
+            run("INSERT OR IGNORE INTO solution_cells (id) VALUES (?)", [row])
+    run(
+        "INSERT OR REPLACE INTO source_cell (id, name, notebook_id, cell_type, locked, source, checksum)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [uuid4().hex, name, notebook, cell["cell_type"], flags["locked"], cell["source"], flags["checksum"]],
+    )

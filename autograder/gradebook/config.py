@@ -1,5 +1,10 @@
 """The nbgrader_config.py that makes nbgrader's own commands grade as clinreg does."""
 
+from autograder.course.folder import RESTORE, Course
+from autograder.errors import UserError
+
+CONFIG_FILE = "nbgrader_config.py"
+
 CONFIG = '''\
 """Lets nbgrader's own commands and Formgrader work in this folder. Course settings are in course.toml."""
 
@@ -36,3 +41,18 @@ c.ExportApp.plugin_class = "autograder.gradebook.export_plugin.Export"
 
 def nbgrader_config(course_id: str) -> str:
     return CONFIG.format(course_id=course_id) + EXPORT_PLUGIN
+
+
+def read_course_id(course: Course) -> str:
+    from traitlets.config import PyFileConfigLoader
+
+    if not (course.root / CONFIG_FILE).is_file():
+        raise UserError(f"{course.root / CONFIG_FILE} is missing.", RESTORE)
+    try:
+        config = PyFileConfigLoader(CONFIG_FILE, str(course.root)).load_config()
+    except Exception as error:
+        raise UserError(
+            f"{course.root / CONFIG_FILE} failed: {type(error).__name__}: {error}",
+            "Correct that file, then run the command again.",
+        ) from error
+    return str(config.CourseDirectory.get("course_id", ""))

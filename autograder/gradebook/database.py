@@ -5,9 +5,12 @@ live in the same file as nbgrader's, so that one transaction covers a student's 
 """
 
 import sqlite3
+import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
+from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, RESTORE, Course
 from autograder.errors import UserError
 
@@ -42,6 +45,15 @@ CREATE INDEX IF NOT EXISTS clinreg_comments_of_notebook ON comment (notebook_id)
 CREATE INDEX IF NOT EXISTS clinreg_notebooks_of_submission ON submitted_notebook (assignment_id);
 """
 PATIENCE_SECONDS = 60
+
+
+def create_gradebook(course: Course) -> None:
+    nbgraders = Path(__file__).with_name("nbgrader_tables.sql").read_text(encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, course.gradebook_file.name)
+        with closing(sqlite3.connect(path)) as connection:
+            connection.executescript(f"PRAGMA synchronous = OFF; BEGIN; {nbgraders} {OWN_TABLES} COMMIT;")
+        write_whole(course.gradebook_file, path.read_bytes())
 
 
 @contextmanager

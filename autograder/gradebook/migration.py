@@ -18,7 +18,7 @@ from autograder.downloads.choosing import Decision
 from autograder.downloads.inspection import Inspection
 from autograder.downloads.records import Upload
 from autograder.gradebook.attempts import reconcile, save_attempts, save_decisions
-from autograder.gradebook.config import EXPORT_PLUGIN
+from autograder.gradebook.config import CONFIG_FILE, EXPORT_PLUGIN
 from autograder.gradebook.database import OWN_TABLES, transaction, undamaged
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.notebook import unused_secret
@@ -38,7 +38,7 @@ def migrate(course: Course, connection: sqlite3.Connection) -> None:
         with transaction(connection), undamaged("records"):
             if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'clinreg_submission'").fetchone():
                 _convert(course, connection)
-        config = course.root / "nbgrader_config.py"
+        config = course.root / CONFIG_FILE
         if config.is_file() and b"ExportApp" not in config.read_bytes():
             write_whole(config, config.read_bytes() + EXPORT_PLUGIN.encode())
         for secret in course.root.glob("autograded/*/*/submission_secret.txt"):

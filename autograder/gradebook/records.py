@@ -1,14 +1,18 @@
 """What is kept about an exercise and its grading, beyond what nbgrader has columns for."""
 
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from autograder.judge.verdict import Verdict
 from autograder.plots.finding import PlotFinding
 
+if TYPE_CHECKING:
+    from autograder.notebooks.assignment import Assignment
+
 
 @dataclass(frozen=True)
 class Question:
-    """`points` is after any reweighting, and 0 for a dropped question."""
+    """Something that earns points, named as its cell is. Once stored, it is reweighted: to 0, if it is dropped."""
 
     name: str
     kind: str
@@ -19,6 +23,18 @@ class Question:
     @property
     def automatic(self) -> bool:
         return self.kind not in ("plot", "written")
+
+
+def questions_of(assignment: "Assignment") -> list[Question]:
+    """With the points that the exercise itself gives them."""
+    questions = []
+    for slot in assignment.slots:
+        if slot.role in ("plot", "written"):
+            label = slot.id.replace("_", " ").capitalize()
+            questions.append(Question(slot.id, slot.role, label, slot.points, slot.rubric))
+        elif asked := assignment.exercise.practice_questions.get(slot.id):
+            questions.append(Question(slot.id, asked.kind, asked.label, slot.points))
+    return questions
 
 
 @dataclass(frozen=True)

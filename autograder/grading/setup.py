@@ -4,9 +4,9 @@ import json
 import re
 import secrets
 import shutil
-from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from autograder.course.files import write_whole
 from autograder.course.folder import MARKER, Course, write_record
@@ -21,14 +21,16 @@ from autograder.course.release import (
 from autograder.course.settings import STARTER, did_you_mean
 from autograder.course.shipped_copies import note_origin
 from autograder.errors import UserError
-from autograder.gradebook.config import nbgrader_config
-from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.assignment import enter_assignment
+from autograder.gradebook.config import CONFIG_FILE, nbgrader_config
+from autograder.gradebook.database import OWN_TABLES, connect, create_gradebook, transaction
+from autograder.gradebook.generating import released_text
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.records import Question
+from autograder.gradebook.records import Question, questions_of
 from autograder.repair.template import Template
 
-# Exercises bring in statsmodels, and nbgrader takes as long again. Each is imported only where it is used,
-# so that a rerun with nothing to do never waits for them.
+# Exercises bring in pandas. They are imported only where they are used, so that a rerun with nothing to do
+# never waits for it.
 if TYPE_CHECKING:
     from autograder.exercise.loading import Exercise
     from autograder.notebooks.assignment import Assignment
@@ -50,7 +52,7 @@ def create_course(folder: Path) -> Course:
             folder / ".gitignore", "# Keys, marks and students' work do not belong in a repository.\n*\n"
         )
     course_id = re.sub(r"[^A-Za-z0-9]+", "-", folder.resolve().name).strip("-") or "course"
-    write_whole(folder / "nbgrader_config.py", nbgrader_config(course_id))
+    write_whole(folder / CONFIG_FILE, nbgrader_config(course_id))
     write_whole(folder / "course.toml", STARTER)
     write_record(folder / MARKER)
     return Course(folder)
@@ -58,7 +60,6 @@ def create_course(folder: Path) -> Course:
 
 def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
     """Writes the notebook to hand out. Releasing again may change its wording, but never anyone's data."""
-    from autograder.gradebook.assignment import generate_assignment
     from autograder.notebooks.assignment import Assignment
     from autograder.r.document import PROSE, RAssignment
 
@@ -84,30 +85,50 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
         questions = weighted_questions(course, exercise_id, assignment)
         record = Release(assignment.exercise.title, salt, assignment.data_fingerprint())
 
-        source, handed_out = course.source_notebook(exercise_id), course.released_notebook(exercise_id)
-        before = {path: path.read_bytes() for path in (source, handed_out) if path.exists()}
-        with suppress(KeyError, ValueError):  # Releasing again also mends a lost or damaged notebook.
-            slots = Template(json.loads(before[handed_out])).slots
-            keep_wordings(course, exercise_id, {slot.id: slot.source for slot in slots})
-        write_whole(source, json.dumps(assignment.source_notebook(), indent=1))
-        try:
-            generate_assignment(course, exercise_id)
-        except BaseException:
-            # nbgrader removes the released notebook before it knows whether it can make another.
-            for path, content in before.items():
-                write_whole(path, content)
-            raise
+        source, handed_out = assignment.source_notebook(), course.released_notebook(exercise_id)
+        files = {
+            course.source_notebook(exercise_id): json.dumps(source, indent=1),
+            handed_out: released_text(source),
+        }
+        wordings = _wordings_in(handed_out)
         if assignment.exercise.has_r:
             in_r = RAssignment(assignment)
+            files[handed_out.with_suffix(".Rmd")] = in_r.student_document()
+            wordings[PROSE] = in_r.prose
+        _enter_in_gradebook(course, exercise_id, source, questions)
+        if wordings:
+            keep_wordings(course, exercise_id, wordings)
+        if assignment.exercise.has_r:
             keep_r_design(course, exercise_id, assignment.pool.design)
-            keep_wordings(course, exercise_id, {PROSE: in_r.prose})
-            write_whole(handed_out.with_suffix(".Rmd"), in_r.student_document())
-        with connect(course) as connection, transaction(connection):
-            ledger = Ledger(connection, exercise_id)
-            # Once there are marks, only grading may change the weights, since the scores go with them.
-            ledger.save_questions(ledger.questions() if ledger.works() else questions)
+        for path, text in files.items():
+            write_whole(path, text)
         write_release(course, exercise_id, record)
         return handed_out
+
+
+def _wordings_in(handed_out: Path) -> dict[str, str]:
+    try:
+        return {slot.id: slot.source for slot in Template(json.loads(handed_out.read_bytes())).slots}
+    except (
+        FileNotFoundError,
+        KeyError,
+        ValueError,
+    ):  # Releasing again also mends a lost or damaged notebook.
+        return {}
+
+
+def _enter_in_gradebook(
+    course: Course, exercise_id: str, source: dict[str, Any], questions: tuple[Question, ...]
+) -> None:
+    if not course.gradebook_file.exists():
+        create_gradebook(course)
+    with connect(course) as connection:
+        connection.executescript(OWN_TABLES)
+        with transaction(connection):
+            has_marks = enter_assignment(course, connection, exercise_id, source)
+            ledger = Ledger(connection, exercise_id)
+            # Once there are marks, only grading may change the weights, since the scores go with them.
+            ledger.save_questions(ledger.questions() if has_marks else questions)
 
 
 def load_assignment(course: Course, exercise_id: str) -> "Assignment":
@@ -130,7 +151,8 @@ def load_assignment(course: Course, exercise_id: str) -> "Assignment":
 
 
 def weighted_questions(course: Course, exercise_id: str, assignment: "Assignment") -> tuple[Question, ...]:
-    settings, names = course.settings.of(exercise_id), [item.name for item in assignment.items]
+    settings, as_written = course.settings.of(exercise_id), questions_of(assignment)
+    names = [question.name for question in as_written]
     for name in (*settings.points, *settings.drop):
         if name not in names:
             raise UserError(
@@ -138,10 +160,7 @@ def weighted_questions(course: Course, exercise_id: str, assignment: "Assignment
                 did_you_mean(name, names),
             )
     points = settings.points | dict.fromkeys(settings.drop, 0.0)
-    questions = tuple(
-        Question(item.name, item.kind, item.label, float(points.get(item.name, item.points)), item.rubric)
-        for item in assignment.items
-    )
+    questions = tuple(replace(q, points=float(points.get(q.name, q.points))) for q in as_written)
     if not any(question.points for question in questions):
         raise UserError(f"course.toml leaves {exercise_id} with no points at all.", "Keep a question in it.")
     return questions

@@ -46,21 +46,6 @@ assert os.environ.get("NBGRADER_VALIDATING"), "Not judged: grade inside the cour
 
 
 @dataclass(frozen=True)
-class Item:
-    """Something that earns points. Its name is the grade id of its cell."""
-
-    name: str
-    kind: str
-    points: float
-    label: str
-    rubric: str = ""
-
-    @property
-    def manual(self) -> bool:
-        return self.kind in ("plot", "written")
-
-
-@dataclass(frozen=True)
 class Judged:
     """`typed_id` is None with shared data. A blank id ("") has data of its own, and is judged on them."""
 
@@ -86,17 +71,6 @@ class Assignment:
         self._roles = {slot.id: slot.role for slot in self.slots}
         self.watched = ("student_id", *exercise.practice_questions)
         self.plots = tuple(slot.id for slot in self.slots if slot.role == "plot")
-
-    @cached_property
-    def items(self) -> list[Item]:
-        items = []
-        for slot in self.slots:
-            if slot.role in ("plot", "written"):
-                label = slot.id.replace("_", " ").capitalize()
-                items.append(Item(slot.id, slot.role, slot.points, label, slot.rubric))
-            elif question := self.exercise.practice_questions.get(slot.id):
-                items.append(Item(slot.id, question.kind, slot.points, question.label))
-        return items
 
     @cached_property
     def pool(self) -> Pool:

@@ -10,9 +10,9 @@ from pathlib import Path
 import jinja2
 import numpy as np
 
-from autograder.content import content_root
+from autograder.content import EXERCISE_FILES, content_root
 from autograder.errors import UserError
-from autograder.exercise.loading import FILES, load_exercise, shipped_exercises
+from autograder.exercise.loading import load_exercise, shipped_exercises
 from autograder.starter import code, words
 from autograder.starter.blind_spots import blind_spots
 from autograder.starter.plan import Plan
@@ -98,7 +98,7 @@ def _write(
     draft: Path, plan: Plan, unseen: Mapping[str, list[str]], *, book_data: str = "", simulation: str = ""
 ) -> None:
     study = plan.study
-    for name in FILES:
+    for name in EXERCISE_FILES:
         text = _TEMPLATES.get_template(f"{name}.jinja").render(
             id=draft.name,
             plan=plan,

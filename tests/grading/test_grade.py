@@ -31,7 +31,7 @@ def test_a_class_is_graded_and_nothing_unmarked_has_a_total(course, clinreg, ass
     assert "Missing (1): 010 (Di)" in output
 
     ana, ben, cy, di = results(course).values()
-    assert ana.auto_score == sum(item.points for item in assignment.items if not item.manual)
+    assert ana.auto_score == sum(q.points for q in assignment.exercise.practice_questions.values())
     assert ben.auto_score == ana.auto_score - ana.marks["slope"].score
     assert "simulat" in ben.marks["slope"].verdict.mistake
     assert [student.total for student in (ana, ben, cy, di)] == [None] * 4

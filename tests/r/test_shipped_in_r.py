@@ -40,8 +40,8 @@ def test_the_untouched_file_runs_and_earns_nothing(exercise_id, r_runner):
     graded = grade(exercise_id, document, r_runner)
     assert graded.errors == [] and "SOLUTION" not in document
     assert {verdict.status for verdict in graded.judged.verdicts.values()} == {"missing"}
-    for item in assignment(exercise_id).items:
-        assert item.kind != "written" or graded.cell(item.name)[0] == "YOUR ANSWER HERE"
+    for slot in assignment(exercise_id).slots:
+        assert slot.role != "written" or graded.cell(slot.id)[0] == "YOUR ANSWER HERE"
 
 
 @pytest.mark.parametrize(("exercise_id", "code"), [*scripts("base"), *scripts("tidy")])

@@ -162,7 +162,7 @@ def test_from_zip_to_filled_sheet_and_feedback_zip(tmp_path, platform):
     teacher.run("export", "ex3_1", "--into", "sheet.csv", "--out", "filled.csv")
     filled = {row[platform.key]: row[platform.grade] for row in teacher.read("filled.csv")}
 
-    points = {item.name: item.points for item in teacher.assignment.items}
+    points = {slot.id: slot.points for slot in teacher.assignment.slots if slot.points}
     for person in CLASS:
         row, grade = marks[person.id], filled.get(platform.number(person), OLD_MARK)
         if person.is_marked:
