@@ -6,7 +6,7 @@ from autograder.exercise.question import Known
 
 CATALOGUE: dict[str, tuple[str, str]] = {
     "log-odds for OR": (
-        "This is the coefficient, which is a log odds ratio. Take np.exp of it to get the odds ratio.",
+        "This is the coefficient, which is a log odds ratio. Exponentiate it to get the odds ratio.",
         "ch3/logistic",
     ),
     "OR for log-odds": (
@@ -14,7 +14,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch3/logistic",
     ),
     "1 + β": (
-        "This is 1 plus the coefficient, which only approximates the ratio. Use np.exp.",
+        "This is 1 plus the coefficient, which only approximates the ratio. Exponentiate the coefficient.",
         "",
     ),
     "inverted OR": (
@@ -28,16 +28,16 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "OR multiplied by the step": (
         "Odds ratios multiply from step to step; they do not add. "
-        "Multiply the coefficient by the size of the step first, then take np.exp.",
+        "Multiply the coefficient by the size of the step first, then exponentiate.",
         "ch3/logistic",
     ),
     "OR ± 1.96·SE": (
         "This interval is symmetric around the odds ratio. "
-        "Build it around the coefficient, then take np.exp of both ends.",
+        "Build it around the coefficient, then exponentiate both ends.",
         "ch3/logistic",
     ),
     "interval on the log scale": (
-        "These are the limits for the coefficient. Take np.exp of both to get limits for the ratio.",
+        "These are the limits for the coefficient. Exponentiate both to get limits for the ratio.",
         "ch3/logistic",
     ),
     "odds for probability": (
@@ -45,7 +45,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch1/risk-and-odds",
     ),
     "log-odds for probability": (
-        "This is the log-odds. Turn it into a probability with 1 / (1 + np.exp(-log_odds)).",
+        "This is the log-odds. Turn it into a probability with 1 / (1 + exp(-log_odds)).",
         "ch3/logistic",
     ),
     "probability of no event": (
@@ -55,7 +55,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     "percent for proportion": ("This is a percentage. Give a proportion, between 0 and 1.", ""),
     "1.96 for t": (
         "This interval uses 1.96 standard errors. A linear model estimates its own spread, so the "
-        "multiplier comes from the t distribution and is a little larger. conf_int() of an smf.ols fit uses it.",
+        "multiplier comes from the t distribution and is a little larger.",
         "ch2/fit-and-inference",
     ),
     "90% interval": (
@@ -68,12 +68,12 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "mean interval for prediction interval": (
         "This is the interval for the mean of all such patients. One new patient also varies around "
-        "that mean, so their interval is wider. In a statsmodels table it is obs_ci.",
+        "that mean, so their interval is wider. Ask for the prediction interval.",
         "ch2/prediction",
     ),
     "prediction interval for mean interval": (
         "This is the interval for one new patient. The mean of all such patients is known far more "
-        "precisely, so its interval is narrower. In a statsmodels table it is mean_ci.",
+        "precisely, so its interval is narrower. Ask for the confidence interval of the mean.",
         "ch2/prediction",
     ),
     "x and y swapped": (
@@ -81,8 +81,8 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch2/least-squares",
     ),
     "no intercept": (
-        "This comes from a model without an intercept. A formula adds one for you; "
-        "sm.OLS and sm.Logit need sm.add_constant.",
+        "This comes from a model without an intercept. A formula adds one for you. "
+        "A table of predictors needs a column of ones.",
         "ch2/least-squares",
     ),
     "unadjusted for adjusted": (
@@ -93,9 +93,9 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "This comes from the model with the other predictors in it. Fit this predictor alone.",
         "ch3/multiple",
     ),
-    "adjusted R² for R²": ("This is the adjusted R². The plain one is rsquared.", "ch3/model-fit"),
+    "adjusted R² for R²": ("This is the adjusted R². Give the plain one.", "ch3/model-fit"),
     "R² for adjusted R²": (
-        "This is the plain R², with no charge for extra predictors. The adjusted one is rsquared_adj.",
+        "This is the plain R², with no charge for extra predictors. Give the adjusted one.",
         "ch3/model-fit",
     ),
     "r for R²": ("This is the correlation, r. Square it to get R².", "ch2/fit-and-inference"),
@@ -106,7 +106,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "penalised fit": (
         "This looks like a penalised fit, such as scikit-learn's default, which pulls coefficients "
-        "toward zero. Fit by plain maximum likelihood with smf.logit.",
+        "toward zero. Fit ordinary logistic regression, with no penalty.",
         "ch3/logistic",
     ),
     "interaction term for slope": (
@@ -119,7 +119,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch3/interactions",
     ),
     "standard error for estimate": (
-        "This is the standard error. The estimate is in the coef column, or in params.",
+        "This is the standard error. The estimate is in the column before it.",
         "ch3/simple-linear",
     ),
     "wrong row": (
@@ -127,13 +127,13 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "",
     ),
     "column for row": (
-        "This is a column of conf_int(), which holds one end of two different intervals. "
-        'Pick a row, with .loc["name"].',
+        "This is a column of the table of intervals, which holds one end of two different intervals. "
+        "Pick the row of the term.",
         "ch3/simple-linear",
     ),
     "rounded too early": (
         "This raises a rounded ratio to a power, which magnifies the rounding. "
-        "Multiply the unrounded coefficient by the size of the step, then take np.exp.",
+        "Multiply the unrounded coefficient by the size of the step, then exponentiate.",
         "ch3/logistic",
     ),
     "one-sided p-value": (
@@ -156,7 +156,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "ordinary for robust": (
         "This uses the ordinary standard error, which assumes a variance that these data do not have. "
-        "Ask for a robust one with cov_type in fit().",
+        "Ask for a robust (sandwich) standard error.",
         "ch6/robust-errors",
     ),
     "variance for standard error": ("This is the variance. The standard error is its square root.", ""),
@@ -168,7 +168,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "This ratio is upside down. The risk with the exposure goes on top.",
         "ch1/risk-and-odds",
     ),
-    "coefficient for ratio": ("This is on the log scale. Take np.exp of it to get the ratio.", ""),
+    "coefficient for ratio": ("This is on the log scale. Exponentiate it to get the ratio.", ""),
     "exposure levels swapped": (
         "The two groups have changed places. Exposed is 1, and a difference is exposed minus unexposed.",
         "ch5/standardisation",
@@ -184,7 +184,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch5/standardisation",
     ),
     "slope for difference": (
-        "This treats the exposure as a continuous variable. Pass dummy=True to compare 1 with 0.",
+        "This treats the exposure as a continuous variable. Compare the risk at 1 with the risk at 0.",
         "ch5/standardisation",
     ),
     "NNT from a relative reduction": (
@@ -203,12 +203,12 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "ratio multiplied by the step": (
         "Ratios multiply from step to step; they do not add. "
-        "Multiply the coefficient by the size of the step first, then take np.exp.",
+        "Multiply the coefficient by the size of the step first, then exponentiate.",
         "",
     ),
     "ratio ± 1.96·SE": (
         "This interval is symmetric around the ratio. "
-        "Build it around the coefficient, then take np.exp of both ends.",
+        "Build it around the coefficient, then exponentiate both ends.",
         "",
     ),
     "percentage for ratio": (
@@ -216,8 +216,8 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "",
     ),
     "sign reversed": ("The sign is reversed. Subtract in the order that the task gives.", ""),
-    "estimate for standard error": ("This is the estimate. Standard errors are in bse.", ""),
-    "coefficient for p-value": ("This is the coefficient. P-values are in pvalues.", ""),
+    "estimate for standard error": ("This is the estimate. Give its standard error.", ""),
+    "coefficient for p-value": ("This is the coefficient. Give its p-value.", ""),
     "wrong degrees of freedom": (
         "This uses the wrong degrees of freedom. A test has one for each coefficient that it tests, and "
         "t has the number of rows minus the number of coefficients.",
@@ -233,12 +233,12 @@ CATALOGUE: dict[str, tuple[str, str]] = {
         "ch5/risk-ratios",
     ),
     "p-values for distances": (
-        "This uses the second item of cooks_distance, which holds p-values. The distances are the first, [0].",
+        "This uses the p-values that come with the Cook's distances. Use the distances themselves.",
         "ch3/assumptions",
     ),
     "99% interval": ("This is a 99% interval. For 95%, alpha is 0.05.", "ch1/uncertainty"),
     "another patient": ("This is for another patient. Check each value that you gave the model.", ""),
-    "rows counted from 1": ("This counts rows from 1. Python labels the first row 0.", "ch1/python"),
+    "rows counted from 1": ("This counts rows from 1. In this task, the first row is row 0.", "ch1/python"),
 }
 
 

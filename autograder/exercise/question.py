@@ -1,6 +1,6 @@
 """A question on one data set: its right values, and the wrong ones that have a known cause."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -37,7 +37,7 @@ class Known:
     slip: str = ""
     misses_point: bool = False
     leads_to: tuple[str, ...] = ()
-    slow: bool = False  # A method that is not worked out for an answer that is plainly something else.
+    slow: bool = False
 
     @cached_property
     def step(self) -> Step:
@@ -95,8 +95,20 @@ class Question:
         )
         return self._but(right=(*self.right, known))
 
-    def _also_slowly(self, method: str, value: Any, tolerance: float | None = None) -> "Question":
-        return self._but(right=(*self.right, Known(method, value, tolerance=tolerance, slow=True)))
+    def also_slowly(self, method: str, value: Any, tolerance: float | None = None) -> "Question":
+        """Accept a costly method, which is not worked out for an answer that is plainly something else."""
+        return self.accepting(Known(method, value, tolerance=tolerance, slow=True))
+
+    def also_by_each(self, fits: Mapping[str, Callable[[], Any]], read: Callable[[Any], Any]) -> "Question":
+        """Accept what `read` takes from each of these named fits."""
+        return self.accepting(*(Known(name, lambda fit=fit: read(fit())) for name, fit in fits.items()))
+
+    def accepting(self, *methods: Known) -> "Question":
+        return self._but(right=self.right + methods)
+
+    def usually(self, method: str) -> "Question":
+        """Make this method the one whose value feedback shows."""
+        return self._but(right=tuple(sorted(self.right, key=lambda known: known.name != method)))
 
     def only(self, *methods: str) -> "Question":
         """Require the methods whose names contain these words. The others become a named mistake."""

@@ -31,9 +31,13 @@ class Claims:
         self._fitted_rightly = {model.asked for _, model in matches}
 
     def rule_out(self, change: Change) -> bool:
-        """Whether the record shows that the student fitted rightly what this would change."""
+        """A student who has the right model may still read the wrong one of two, or type another given value."""
         if change.given or change.name == neighbours.WRONG_MODEL or change in self.paper.wrong_models:
             return False
+        return self.has_rightly(change)
+
+    def has_rightly(self, change: Change) -> bool:
+        """Whether the student fitted the key's own version of each model that this would change."""
         changed = [change.base] if change.base else [model.asked for model in self.paper.models]
         return self._fitted_rightly.issuperset(changed)
 
@@ -78,7 +82,7 @@ def _is_fit_of(own: FittedModel, model: Fitted) -> bool:
     values, b = sorted(value for _, value in coefficients_of(own)), model.fit.b[: len(model.terms)]
     tolerance = 3e-2 if own.penalised else 2e-4
     if len(values) != len(b) or own.penalised != (
-        model._family is model.other_families.get("penalised", False)
+        model.other_family is model.other_families.get("penalised", False)
     ):
         return False
     order = np.argsort(b)

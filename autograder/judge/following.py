@@ -38,6 +38,11 @@ def follow_through(
 
 def _passes_by_another_model(paper: Paper, name: str, value: Value) -> bool:
     """Given to many figures, it must be that model's own value, or many wrong models would pass as near to it."""
+    question = paper[name]
+    if question.kind == "choice" and not question.inputs:
+        return False
+    if paper.methods and any(matching.is_precisely(value, known, question) for known in question.mistakes):
+        return False
     for changed in filter(None, map(paper.under, paper.methods)):
         method = rule.method_of(changed[name], value)
         if method and rule.is_beyond_doubt(changed[name], value, method):

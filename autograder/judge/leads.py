@@ -51,7 +51,7 @@ class Leads:
         self._has_read_all = False
         if suspects:
             self._read_all()
-            self._try(paper.wrong_models)
+            self._try(change for change in paper.wrong_models if not self._claims.has_rightly(change))
         if len(self.of) > 1:
             listed = {lead.slip for leads in self.of.values() for lead in leads}
             self._try(paper.slips_akin_to(listed))

@@ -32,7 +32,7 @@ NOT_THE_SPLINE = {
 WHY_NOT = {
     "a": "The slope is the same with both kinds of standard error. Unequal variance does not bias it.",
     "b": "The residuals are unchanged. Robust errors allow for unequal spread and do not remove it.",
-    "d": "Prediction intervals still use one variance for everybody, whatever the cov_type.",
+    "d": "Prediction intervals still use one variance for everybody, whatever kind of standard error you choose.",
 }
 
 

@@ -30,7 +30,7 @@ SLIPS = [
         "ex1_1",
         {'data["smoker"], data["complication"]': '1 - data["smoker"], 1 - data["complication"]'},
         "risk_smokers",
-        "table in pandas order",
+        "table read with 0 first",
     ),
     ("ex5_1", {", family=sm.families.Poisson()": ""}, "adjusted_rr", "linear for Poisson"),
     ("ex9_1", {COHORT: "data.fillna(data.mean())"}, "n_analysed", "gaps filled in"),

@@ -5,11 +5,13 @@ from scipy import special
 
 from autograder.exercise.estimation.newton import Maximum, maximise
 from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.remembering import remembered
 
 # Below this, counts vary no more than Poisson's, and alpha has no interior maximum.
 _LEAST_ALPHA = 1e-6
 
 
+@remembered
 def poisson(x: Array, y: Array, offset: Array | float = 0) -> Maximum:
     constant = special.gammaln(y + 1).sum()
 
@@ -23,6 +25,7 @@ def poisson(x: Array, y: Array, offset: Array | float = 0) -> Maximum:
     return maximise(likelihood, start)
 
 
+@remembered
 def negative_binomial_at(x: Array, y: Array, offset: Array | float, alpha: float) -> Maximum:
     """With alpha taken as known. The covariance is from the expected information, as in a GLM and R's glm.nb."""
     fit = maximise(lambda b: _without_alpha(_likelihood(x, y, offset, b, alpha)), poisson(x, y, offset).b)
@@ -30,6 +33,7 @@ def negative_binomial_at(x: Array, y: Array, offset: Array | float, alpha: float
     return fit._replace(covariance=np.linalg.inv((x.T * (mean / (1 + alpha * mean))) @ x))
 
 
+@remembered
 def negative_binomial(x: Array, y: Array, offset: Array | float = 0) -> tuple[Maximum, float]:
     """The fit and its alpha, where the variance is mean + alpha × mean². Both are estimated, as in statsmodels."""
     plain = poisson(x, y, offset)

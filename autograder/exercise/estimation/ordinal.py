@@ -5,8 +5,10 @@ from scipy import special
 
 from autograder.exercise.estimation.newton import Maximum, maximise
 from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.remembering import remembered
 
 
+@remembered
 def cumulative_link(x: Array, y: Array, offset: Array | float = 0, *, probit: bool = False) -> Maximum:
     """The coefficients, followed by the cut points. `x` has no intercept."""
     _, level, counts = np.unique(y, return_inverse=True, return_counts=True)

@@ -4,6 +4,7 @@ import numpy as np
 
 from autograder.exercise.estimation.newton import Likelihood, Maximum, maximise
 from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.remembering import remembered
 
 
 def two_by_two(outcome: Array, exposure: Array, strata: Array) -> Array:
@@ -30,6 +31,7 @@ def mantel_haenszel_statistic(tables: Array, *, corrected: bool) -> float:
     return float((excess - 0.5 * (corrected and excess >= 0.5)) ** 2 / variance)
 
 
+@remembered
 def conditional_logistic(x: Array, y: Array, sets: Array) -> Maximum:
     return maximise(conditional_likelihood(x, y, sets), np.zeros(x.shape[1]))
 

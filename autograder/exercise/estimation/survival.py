@@ -6,8 +6,10 @@ import numpy as np
 
 from autograder.exercise.estimation.newton import Likelihood, Maximum, maximise
 from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.remembering import remembered
 
 
+@remembered
 def cox(x: Array, time: Array, event: Array, strata: Array | None = None, *, efron: bool = True) -> Maximum:
     """Tied times are handled by Efron's method, or else by Breslow's."""
     return maximise(cox_likelihood(x, time, event, strata, efron=efron), np.zeros(x.shape[1]))

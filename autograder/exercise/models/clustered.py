@@ -40,7 +40,7 @@ class Clustered:
 
         def of_means(kind: str = "") -> float:
             x, y, fit = self._means
-            return model._pick((sandwich(fit, x, y, kind) if kind else fit).se, term)
+            return model.pick((sandwich(fit, x, y, kind) if kind else fit).se, term)
 
         label, method = "Standard error that allows for clustering", "cluster-robust"
         not_grouped = (
@@ -77,7 +77,7 @@ class Clustered:
         for kind in ("HC0", "HC1", "HC3"):
             question = question.mistake(
                 "robust but not clustered",
-                lambda kind=kind: model._pick(model.robust_fit(kind).se, term),
+                lambda kind=kind: model.pick(model.robust_fit(kind).se, term),
                 not_grouped,
             )
         return question.within(2e-3)  # A mixed model's optimiser stops just short of the optimum.
@@ -116,7 +116,7 @@ class Clustered:
         count = ids.max() + 1
         factor = count / (count - 1) * (len(model.y) - 1) / model.fit.df
         return (
-            model._pick(np.array([np.linalg.norm(np.bincount(ids, row)) for row in influence]), term)
+            model.pick(np.array([np.linalg.norm(np.bincount(ids, row)) for row in influence]), term)
             * factor**0.5
         )
 

@@ -1,7 +1,6 @@
 """Questions on models of counts and rates."""
 
 from collections.abc import Callable
-from copy import copy
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar
@@ -101,7 +100,7 @@ class Poisson(CountModel):
     def _fit(self, x: Array, offset: Any) -> Fit:
         return _poisson(self, x, offset)
 
-    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+    def other_errors(self) -> dict[str, Callable[[], Fit]]:
         def scaled(df: float) -> Fit:
             return replace(self.fit, covariance=self.fit.covariance * self._pearson / self._spare, df=df)
 
@@ -164,7 +163,7 @@ class NegativeBinomial(CountModel):
     def _fit(self, x: Array, offset: Any) -> Fit:
         return _negative_binomial(self, x, offset)
 
-    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+    def other_errors(self) -> dict[str, Callable[[], Fit]]:
         return {
             "ordinary standard errors, as R's glm.nb gives them": lambda: self._given_alpha(
                 self.x, self.design.offset
@@ -193,19 +192,17 @@ class NegativeBinomial(CountModel):
         question = super().aic()
         return number(question.label, question.value + 2, lesson=question.lesson)  # Alpha is a parameter too.
 
-    def _profile(self, term: str) -> Array:
+    def _held_fit(self, x: Array, offset: Array) -> Fit:
         """R's confint holds alpha still."""
-        held = copy(self)
-        held._family = OtherFamily("", "", lambda _, x, offset: self._given_alpha(x, offset), self.link)
-        return CountModel._profile(held, term)
+        return self._given_alpha(x, offset + self.design.offset)
 
     @cached_property
     def _alpha(self) -> float:
-        if self._family:
-            return 1.0 if self._family.fit is _alpha_of_one else np.nan
+        if self.other_family:
+            return 1.0 if self.other_family.fit is _alpha_of_one else np.nan
         return counts.negative_binomial(self.x, self.y, self.design.offset)[1]
 
     def _given_alpha(self, x: Array, offset: Any) -> Fit:
-        if self._family or not self._alpha:
-            return (self._family.fit if self._family else _poisson)(self, x, offset)
+        if self.other_family or not self._alpha:
+            return (self.other_family.fit if self.other_family else _poisson)(self, x, offset)
         return counts.negative_binomial_at(x, self.y, offset, self._alpha).as_ratio_fit(x, offset)

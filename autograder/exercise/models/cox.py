@@ -78,9 +78,9 @@ class Cox(RatioModel):
         return _cox(self, x, offset)
 
     def _other_fits(self) -> dict[str, Callable[[], Fit]]:
-        if self._is_required or (self._family and self._family.link != "log"):
+        if self._is_required or (self.other_family and self.other_family.link != "log"):
             return {}
-        fit: Any = self._family.fit if self._family else _cox
+        fit: Any = self.other_family.fit if self.other_family else _cox
         return {_WITH_TIES[self._other_ties].name: partial(fit, self, self.x, 0, ties=self._other_ties)}
 
     def _other_tests(self, columns: list[int]) -> dict[str, Callable[[], float]]:

@@ -70,7 +70,7 @@ class Diagnostics:
         return question.mistake(
             "negative residuals overlooked",
             signed.max(),
-            "This is the largest positive one. Take np.abs first.",
+            "This is the largest positive one. Take absolute values first.",
         ).mistake("sign kept", signed.min(), "The question asks for the size, without the sign.")
 
     def flagged(self) -> Question:
@@ -83,7 +83,7 @@ class Diagnostics:
             .mistake(
                 "everyone counted",
                 n,
-                "This counts every row. Use .sum() on the comparison, not len().",
+                "This counts every row. Count only the rows for which the comparison is true.",
                 same_as="p-values for distances",
             )
             .mistake(

@@ -18,10 +18,10 @@ from autograder.exercise.models.fitting import INVERSE_LINKS, Array, Fit
 class _ByTerm(dict[str, float]):
     def __init__(self, model: "Fitted", values: Array) -> None:
         super().__init__(zip(model.terms, values.tolist(), strict=True))
-        self._pick = lambda term: model._pick(values, term)
+        self.pick = lambda term: model.pick(values, term)
 
     def __missing__(self, term: str) -> float:
-        return self._pick(term)
+        return self.pick(term)
 
 
 class Fitted(ABC):
@@ -41,24 +41,22 @@ class Fitted(ABC):
         self.asked = self.formula = read_formula(formula)
         self.simulated = simulated or {}
         self.declared: list[Change] = []
-        self._family: OtherFamily | None = None
+        self.other_family: OtherFamily | None = None
         current = ASKING.get()
         change = current.change if current else None
         self.changed = change is not None
         if change and change.reaches(self.asked):
-            self.formula, self._family = change.applied_to(self.asked), change.family
+            self.formula, self.other_family = change.applied_to(self.asked), change.family
             data = change.rows(data) if change.rows else data
             self.link = change.family.link if change.family else self.link
         at = len(current.models) if current else 0
         before = current.unchanged[at] if current and at < len(current.unchanged) else None
-        if not (type(before) is type(self) and before.formula == self.formula and not self._family):
-            before = None
-        same_table = before is not None and before.design.data is data
-        self.design: Design = (
-            before.design if same_table else Design(self.formula, data, intercept=self.has_intercept)  # type: ignore[union-attr]
-        )
+        if type(before) is type(self) and before.formula == self.formula and before.design.data is data:
+            self.design: Design = before.design
+        else:
+            self.design = Design(self.formula, data, intercept=self.has_intercept)
         self.terms, self.x, self.y = self.design.names, self.design.x, self.design.y
-        self.fit: Fit = before.fit if before and self._has_rows_of(before) else self._first_fit()
+        self.fit: Fit = self._first_fit()
         if current:
             current.models.append(self)
 
@@ -70,7 +68,7 @@ class Fitted(ABC):
         """Other legitimate ways to estimate the coefficients, by name. They reach every question."""
         return {}
 
-    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+    def other_errors(self) -> dict[str, Callable[[], Fit]]:
         """Other legitimate standard errors, by name. They reach every interval and test."""
         return {}
 
@@ -105,7 +103,9 @@ class Fitted(ABC):
 
     def described(self) -> dict[str, Any]:
         """As the record of a student who fitted this model would have it."""
-        other = next((name for name, family in self.other_families.items() if family is self._family), "")
+        other = next(
+            (name for name, family in self.other_families.items() if family is self.other_family), ""
+        )
         return {
             "family": self.family if other in ("", "probit", "penalised") else other,
             "link": self.link,
@@ -123,12 +123,6 @@ class Fitted(ABC):
             rows = None if data is None else lambda _: data() if callable(data) else data
             self.declared.append(change_to(self.asked, other, name, message, lesson=lesson, rows=rows))
         return self
-
-    def _has_rows_of(self, other: "Fitted") -> bool:
-        parts = ("x", "y", "time", "offset", "strata")
-        return self.design is other.design or all(
-            np.array_equal(getattr(self.design, part), getattr(other.design, part)) for part in parts
-        )
 
     def _first_fit(self) -> Fit:
         """Under a change, a model that cannot be fitted is all NaN, so that the others still count."""
@@ -149,7 +143,7 @@ class Fitted(ABC):
 
     def _refit(self, x: Array, offset: Any = 0) -> Fit:
         offset = offset + self.design.offset
-        return self._family.fit(self, x, offset) if self._family else self._fit(x, offset)
+        return self.other_family.fit(self, x, offset) if self.other_family else self._fit(x, offset)
 
     def _without(self, columns: int | Sequence[int]) -> Fit:
         return self._refit(np.delete(self.x, columns, axis=1))
@@ -166,7 +160,7 @@ class Fitted(ABC):
         ]
         return alike[0] if len(alike) == 1 and wanted else None
 
-    def _pick(self, values: Array, term: str) -> float:
+    def pick(self, values: Array, term: str) -> float:
         column = self._column(term)
         return math.nan if column is None else float(values[column])
 

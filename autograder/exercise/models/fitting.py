@@ -13,6 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 
+from autograder.exercise.models.remembering import remembered
+
 Array = NDArray[Any]
 
 INVERSE_LINKS: dict[str, Callable[[Any], Any]] = {
@@ -48,6 +50,7 @@ class Fit:
         return 2 * (special.ndtr(below) if np.isinf(self.df) else special.stdtr(self.df, below))
 
 
+@remembered
 def least_squares(x: Array, y: Array) -> Fit:
     inverse = np.linalg.pinv(x)
     b = inverse @ y
@@ -57,8 +60,10 @@ def least_squares(x: Array, y: Array) -> Fit:
     return Fit(b, inverse @ inverse.T * squares / df, x @ b, log_likelihood, df)
 
 
+@remembered
 def logistic(x: Array, y: Array, offset: Array | float = 0, penalty: Array | None = None) -> Fit:
     """Newton's method. `penalty` holds a ridge weight for each column."""
+    x = np.asfortranarray(x)  # Weighting the rows is then several times as quick.
     # Start at the overall risk, with the offset cancelled, or the first step may overshoot.
     overall = np.full(len(y), special.logit(np.clip(y.mean(), 0.01, 0.99)))
     b: Any = np.linalg.lstsq(x.T @ x, x.T @ (overall - offset), rcond=None)[0]
@@ -89,6 +94,7 @@ def probit(x: Array, y: Array) -> Fit:
     raise ValueError("the probit model does not converge")
 
 
+@remembered
 def log_link(x: Array, y: Array, *, binomial: bool) -> Fit:
     """Poisson or log-binomial regression, by Fisher scoring. All is NaN where it does not converge."""
     b = np.linalg.lstsq(x.T @ x, x.sum(axis=0) * np.log(y.mean()), rcond=None)[0]

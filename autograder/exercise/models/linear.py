@@ -36,7 +36,7 @@ class Linear(RatioModel):
     def _fit(self, x: Array, offset: Any) -> Fit:
         return fitting.least_squares(x, self.y - offset)
 
-    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+    def other_errors(self) -> dict[str, Callable[[], Fit]]:
         return {
             f"robust {kind} errors with {name}": partial(self.robust_fit, kind, df)
             for kind in ROBUST_KINDS
@@ -128,9 +128,7 @@ class Linear(RatioModel):
         overall = (
             "This tests whether the predictors matter at all. Compare the two models that the task names."
         )
-        swapped = (
-            "The two models have changed places. Call compare_f_test on the larger, and give it the smaller."
-        )
+        swapped = "The two models have changed places. Test the larger model against the smaller one."
         return (
             number("F statistic", lambda: f(self, smaller), lesson="ch3/model-fit")
             .mistake(
@@ -149,9 +147,7 @@ class Linear(RatioModel):
 
         r2 = step(1 - unexplained(others) / (len(own) * own.var()) + 0 * self.b[term], OTHER_DECIMALS)
         outcome = f"This uses the R² for the outcome, which plays no part. Put {term} on the left of the ~."
-        no_constant = (
-            "This comes from a table of predictors without a constant. Add one first, with sm.add_constant."
-        )
+        no_constant = "This comes from a table of predictors without a constant. Add a column of ones first."
         one = f"This measures the overlap with one predictor. Regress {term} on all the others."
         question = (
             number(
@@ -210,9 +206,9 @@ class Linear(RatioModel):
         if self.changed and "log" not in self.formula.outcome:
             return predicted.also("transformed back all the same", np.exp(predicted.value))
         arithmetic = (
-            "This estimates the arithmetic mean. The geometric mean is np.exp of the predicted logarithm."
+            "This estimates the arithmetic mean. For the geometric mean, exponentiate the prediction."
         )
-        unfinished = "This is the predicted logarithm. Take np.exp of it."
+        unfinished = "This is the predicted logarithm. Exponentiate it."
         return (
             number("Geometric mean", lambda log: np.exp(log), lesson=LOGS, log=predicted)
             .mistake("left on the log scale", lambda log: log, unfinished, same_as=NOT_EXPONENTIATED)
@@ -228,9 +224,8 @@ class Linear(RatioModel):
         question = self._interval_at(
             row, "95% interval for the mean", "prediction interval for mean interval", 0
         )
-        return self._by_each(
-            question,
-            self._other_errors(),
+        return question.also_by_each(
+            self.other_errors(),
             lambda fit: around(row @ fit.b, fit.multiplier() * np.sqrt(row @ fit.covariance @ row)),
         )
 

@@ -58,7 +58,7 @@ class Logistic(OddsRatioModel):
             raise ValueError("the outcome of a logistic model must be coded 0 and 1")
         return fitting.logistic(x, self.y, offset)
 
-    def _other_errors(self) -> dict[str, Callable[[], Fit]]:
+    def other_errors(self) -> dict[str, Callable[[], Fit]]:
         return {
             f"robust {kind} errors": partial(robust_logistic, self, kind) for kind in ("HC0", "HC1", "HC3")
         }
@@ -73,10 +73,10 @@ class Logistic(OddsRatioModel):
 
     def odds_ratio(self, term: str, per: float = 1, *, adjusted: Model | None = None) -> Question:
         question = self.ratio(term, per, adjusted=adjusted)
-        if per != 1 or (table := self._two_by_two(term)) is None:
+        if per != 1 or (table := self.two_by_two(term)) is None:
             return question
         risks = table[:, 0] / table.sum(axis=1)
-        return question._also_slowly("conditional maximum likelihood", Conditional(table).estimate).mistake(
+        return question.also_slowly("conditional maximum likelihood", Conditional(table).estimate).mistake(
             "risk ratio for odds ratio",
             risks[0] / risks[1],
             "This compares risks, and the question asks about odds.",
@@ -84,9 +84,9 @@ class Logistic(OddsRatioModel):
 
     def odds_ratio_interval(self, term: str, per: float = 1) -> Question:
         question = self.ratio_interval(term, per)
-        if per != 1 or (table := self._two_by_two(term)) is None:
+        if per != 1 or (table := self.two_by_two(term)) is None:
             return question
-        return question._also_slowly("exact conditional interval", Conditional(table).limits, LOOSE_TOLERANCE)
+        return question.also_slowly("exact conditional interval", Conditional(table).limits, LOOSE_TOLERANCE)
 
     def risk(self, **patient: Any) -> Question:
         """The predicted probability of the event for a patient."""
@@ -133,7 +133,7 @@ class Logistic(OddsRatioModel):
             .mistake("intercept counted", events / (count + 1), "Leave the intercept out of the parameters.")
         )
 
-    def _two_by_two(self, term: str) -> Array | None:
+    def two_by_two(self, term: str) -> Array | None:
         """[[a, b], [c, d]], where the model has nothing but this term, coded 0 and 1."""
         if self.terms != ["Intercept", term] or not np.all((self.x[:, 1] == 0) | (self.x[:, 1] == 1)):
             return None

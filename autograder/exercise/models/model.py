@@ -52,7 +52,7 @@ class Model(Fitted):
         question = number(
             f"Standard error of {term}", self.se[term], lesson=self.lesson, printed=OTHER_DECIMALS
         )
-        return self._by_each(question, self._other_fits(), lambda fit: self._pick(fit.se, term)).expecting(
+        return question.also_by_each(self._other_fits(), lambda fit: self.pick(fit.se, term)).expecting(
             mistake("estimate for standard error", self.b[term], COEFFICIENT_DECIMALS),
             mistake("variance for standard error", self.se[term] ** 2),
         )
@@ -76,14 +76,13 @@ class Model(Fitted):
                 raise ValueError("the smaller model must have a subset of the terms, and the same rows")
             extra = []
         question = self._test("p-value for the comparison of the models", extra, "ch3/model-fit", smaller.fit)
-        right = sorted(question.right, key=lambda known: known.name != LIKELIHOOD_RATIO)
-        return question._but(right=tuple(right))
+        return question.usually(LIKELIHOOD_RATIO)
 
     def rows_used(self) -> Question:
         everyone, used = len(self.design.data), len(self.y)
         question = row("Patients analysed", used, lesson="ch4/missing-data")
         if used < everyone:
-            dropped = "This is everyone. The model drops those who lack a value that it needs: see its nobs."
+            dropped = "This is everyone. The model drops those who lack a value that it needs."
             question = question.mistake("all rows counted", everyone, dropped).mistake(
                 "gaps counted", everyone - used, "This is the number left out. Give the number used."
             )
@@ -121,9 +120,7 @@ class Model(Fitted):
         question = number(
             label, lambda scaled: scale(scaled), lesson=self.lesson, printed=printed, b=b, scaled=scaled
         )
-        question = self._by_each(
-            question, self._other_fits(), lambda fit: scale(self._pick(fit.b, term) * per)
-        )
+        question = question.also_by_each(self._other_fits(), lambda fit: scale(self.pick(fit.b, term) * per))
         wrong = self._wrong_rows(term, lambda other: scale(self.b[other] * per))
         if per != 1:
             wrong.append(mistake("wrong unit", lambda b: scale(b), COEFFICIENT_DECIMALS))
@@ -147,15 +144,14 @@ class Model(Fitted):
             limits=ends,
             **inputs,
         )
-        question = self._by_each(
-            question,
-            self._other_fits() | self._other_errors(),
-            lambda fit: scale(self._ends(fit, term) * per),
+        question = question.also_by_each(
+            self._other_fits() | self.other_errors(),
+            lambda fit: scale(self.ends(fit, term) * per),
         )
         if self.profiled:
-            question = question._also_slowly(PROFILE, lambda: scale(self._profile(term) * per))
+            question = question.also_slowly(PROFILE, lambda: scale(self._profile(term) * per))
         question = self._widths(question, lambda t: lambda b, se: scale(around(b, t * se) * per))
-        wrong = self._wrong_rows(term, lambda other: scale(self._ends(self.fit, other) * per))
+        wrong = self._wrong_rows(term, lambda other: scale(self.ends(self.fit, other) * per))
         if per != 1:
             wrong.append(mistake("wrong unit", lambda limits: scale(limits), OTHER_DECIMALS))
         return question.expecting(*wrong)
@@ -209,8 +205,8 @@ class Model(Fitted):
             )
         for name, test in self._other_tests(columns).items():
             question = question.also(name, test)
-        question = self._by_each(
-            question, self._other_fits() | self._other_errors(), lambda fit: _wald_p(fit, columns)
+        question = question.also_by_each(
+            self._other_fits() | self.other_errors(), lambda fit: _wald_p(fit, columns)
         )
         if np.isinf(df) and 0 < p < 0.5:
             # Programs stop iterating at different points, and a p-value magnifies their difference by about z².
@@ -231,8 +227,12 @@ class Model(Fitted):
         """Further legitimate p-values for these coefficients, by name."""
         return {}
 
-    def _ends(self, fit: Fit, term: str, level: float = 0.95) -> Array:
-        return around(self._pick(fit.b, term), fit.multiplier(level) * self._pick(fit.se, term))
+    def ends(self, fit: Fit, term: str, level: float = 0.95) -> Array:
+        return around(self.pick(fit.b, term), fit.multiplier(level) * self.pick(fit.se, term))
+
+    def _held_fit(self, x: Array, offset: Array) -> Fit:
+        """The fit of the other coefficients, while the profile holds one in the offset."""
+        return self._refit(x, offset)
 
     def _profile(self, term: str) -> Array:
         """The two values of the coefficient that a likelihood-ratio test only just rejects."""
@@ -244,7 +244,7 @@ class Model(Fitted):
             for _ in range(
                 50
             ):  # The root of the deviance is nearly linear in the reach, so rescaling converges.
-                held = self._refit(others, self.x[:, column] * (self.b[term] + reach))
+                held = self._held_fit(others, self.x[:, column] * (self.b[term] + reach))
                 factor = z / np.sqrt(2 * (self.fit.log_likelihood - held.log_likelihood))
                 reach *= factor
                 if not abs(factor - 1) > 1e-5:
@@ -265,13 +265,6 @@ class Model(Fitted):
                 wrong.append(mistake("wrong row", partial(read, other)))
                 wrong[-1].slip = f"{abs(at - own)} rows out"
         return wrong
-
-    @staticmethod
-    def _by_each(
-        question: Question, fits: dict[str, Callable[[], Fit]], read: Callable[[Fit], Any]
-    ) -> Question:
-        others = (Known(name, lambda fit=fit: read(fit())) for name, fit in fits.items())
-        return question._but(right=(*question.right, *others))
 
     @staticmethod
     def _simulated(value: Any) -> Known:

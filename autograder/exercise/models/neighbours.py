@@ -204,11 +204,9 @@ def _other_codings(model: Fitted) -> Iterator[Change]:
     if column := binary_outcome(model):
         yield outcome_reversed(column)
         if model.by_hand:
-            message = (
-                "This reads the table in pandas' order, where 0 comes first. Cell a is labelled 1 and 1."
-            )
+            message = "This reads a table in which 0 comes first. Cell a is labelled 1 and 1."
             swaps = tuple(Swap(name, 0, 1) for name in (column, *model.design.variables))
-            yield Change("table in pandas order", message, tables=swaps, kin=REVERSED)
+            yield Change("table read with 0 first", message, tables=swaps, kin=REVERSED)
     for factor in dict.fromkeys(
         factor for term in model.asked.terms for factor in term if factor.startswith("C(")
     ):
@@ -225,7 +223,7 @@ def _other_forms(model: Fitted) -> Iterator[Change]:
         lesson, inside = "ch6/log-outcomes", base.outcome.removeprefix("np.log")
         message = "This comes from a model of the outcome itself. Model its logarithm."
         yield Change("outcome not logged", message, lesson, base, outcome=f"I{inside}")
-        message = "This mixes two kinds of logarithm. np.exp undoes np.log, not np.log10."
+        message = "This mixes two kinds of logarithm. The exponential undoes only the natural logarithm."
         yield Change("logarithms mixed", message, lesson, base, outcome=f"np.log10{inside}")
     columns = model.design.data.columns
     if (

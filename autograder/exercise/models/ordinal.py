@@ -25,7 +25,7 @@ class ProportionalOdds(OddsRatioModel):
     other_families: ClassVar = {
         "probit": OtherFamily(
             "probit for logistic",
-            "This comes from a probit model, which OrderedModel fits unless told. Ask for the logit link.",
+            "This comes from a probit model, which some functions fit unless told. Ask for the logit link.",
             partial(_cumulative, probit=True),
             "probit",
         ),

@@ -62,7 +62,7 @@ class Risks:
         return (
             number(label, lambda b: np.exp(b), lesson=RATIOS, printed=RATIO_DECIMALS, method=method, b=b)
             .also("standardisation", self.standardised[1] / self.standardised[0])
-            ._also_slowly("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
+            .also_slowly("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
             .expecting(
                 mistake("odds ratio for risk ratio", np.exp(self.model.b[self.exposure])),
                 mistake("coefficient for ratio", lambda b: b, COEFFICIENT_DECIMALS),
@@ -89,7 +89,7 @@ class Risks:
             for kind in ROBUST_KINDS[:-1]
         }
         fits["log-binomial model"] = lambda: self._log_binomial
-        return self.model._by_each(question, fits, self._ratio_ends).expecting(
+        return question.also_by_each(fits, self._ratio_ends).expecting(
             mistake("ordinary for robust", lambda: self._ratio_ends(self._poisson)),
             mistake("odds ratio for risk ratio", lambda: self._ratio_ends(self.model.fit)),
             mistake("interval on the log scale", lambda limits: limits, OTHER_DECIMALS),
@@ -145,8 +145,8 @@ class Risks:
             z=fit.multiplier(),
             se=step(se(fit), OTHER_DECIMALS),
         )
-        question = self.model._by_each(
-            question, self.model._other_errors(), lambda fit: around(centre, fit.multiplier() * se(fit))
+        question = question.also_by_each(
+            self.model.other_errors(), lambda fit: around(centre, fit.multiplier() * se(fit))
         )
         return question.expecting(
             mistake("slope for difference", slope_ends),
@@ -212,7 +212,7 @@ class Risks:
         return float(b[self.column] * self._steepness(self.model.x @ b).mean())
 
     def _ratio_ends(self, fit: Fit, level: float = 0.95) -> Array:
-        return np.exp(self.model._ends(fit, self.exposure, level))
+        return np.exp(self.model.ends(fit, self.exposure, level))
 
     def _robust_poisson(self, kind: str) -> Fit:
         return sandwich(self._poisson, self.model.x, self.model.y, kind, self._poisson.fitted)

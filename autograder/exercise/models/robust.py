@@ -58,7 +58,7 @@ class Robust:
         `scale` turns the coefficient's limits into what the question asks for, such as a ratio.
         """
         model = self.model
-        return model._by_each(question, model._other_errors(), lambda fit: scale(model._ends(fit, term)))
+        return question.also_by_each(model.other_errors(), lambda fit: scale(model.ends(fit, term)))
 
     def _se(self, term: str, kind: str) -> float:
-        return self.model._pick(self.model.robust_fit(kind).se, term)
+        return self.model.pick(self.model.robust_fit(kind).se, term)

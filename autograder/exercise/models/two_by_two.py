@@ -29,7 +29,7 @@ class TwoByTwo:
         self._model = model = Logistic(formula, data)
         self._term, self._exposed, self._others = model.terms[-1], exposed, others
         model.by_hand = True
-        table = model._two_by_two(self._term)
+        table = model.two_by_two(self._term)
         if table is None:
             raise ValueError(f"{formula} must have one predictor, coded 0 and 1")
         a, b, c, d = self.cells = table.ravel()
@@ -56,7 +56,7 @@ class TwoByTwo:
                 "risk of no event", b / (a + b), "This is the proportion without the event.", same_as=REVERSED
             )
             .mistake(
-                "missing brackets", 1 + b, "Python divides before it adds. Put the sum in round brackets."
+                "missing brackets", 1 + b, "Division is done before addition. Put the sum in round brackets."
             )
             .expecting(mistake("percent for proportion", 100 * a / (a + b)))
         )
@@ -101,7 +101,9 @@ class TwoByTwo:
         a, b, c, d = self.cells
         odds = "This is the odds ratio. Divide the two risks, not the two odds."
         counts = "This divides the counts of events, but the groups differ in size."
-        order = "This compares the chances of no event. Table2x2 needs [[a, b], [c, d]], not pandas' order."
+        order = (
+            "This compares the chances of no event. Put the row and the column labelled 1 first in the table."
+        )
         return (
             number(
                 "Risk ratio",
@@ -117,7 +119,10 @@ class TwoByTwo:
             .mistake("missing brackets", a / (a + b) / c / (c + d), "Put each risk in round brackets.")
             .mistake("ratio of counts", a / c, counts, same_as="grand total")
             .mistake(
-                "table in pandas order", lambda risk, other: (1 - other) / (1 - risk), order, same_as=REVERSED
+                "table read with 0 first",
+                lambda risk, other: (1 - other) / (1 - risk),
+                order,
+                same_as=REVERSED,
             )
         )
 
@@ -133,9 +138,9 @@ class TwoByTwo:
             **odds,
         )
         risks = "This is the risk ratio. Divide the two odds."
-        logarithm = "This is the logarithm of the odds ratio. Take np.exp of it."
+        logarithm = "This is the logarithm of the odds ratio. Exponentiate it."
         return (
-            question._but(right=(*question.right, *self._model.odds_ratio(self._term).right[1:]))
+            question.accepting(*self._model.odds_ratio(self._term).right[1:])
             .also(
                 "from the risk ratio",
                 lambda risk, ratio: (ratio - risk) / (1 - risk),
@@ -148,7 +153,7 @@ class TwoByTwo:
             .mistake(
                 "missing brackets",
                 a / b / c / d,
-                "Python divides from left to right. Put each odds in brackets.",
+                "Division goes from left to right. Put each odds in brackets.",
             )
             .mistake(
                 "missing brackets", a * d / b * c, "Put the whole denominator, b * c, in round brackets."
@@ -168,13 +173,15 @@ class TwoByTwo:
             se=step(np.sqrt(np.sum(1 / self.cells)), 3),
             ratio=ratio,
         )
-        symmetric = "This standard error belongs to the logarithm. Take np.log first, and np.exp last."
-        no_log = "Take np.log of the odds ratio before you go either side."
-        logs = "These are logarithms. Take np.exp of both."
+        symmetric = (
+            "This standard error belongs to the logarithm. Take the logarithm first, and exponentiate last."
+        )
+        no_log = "Take the logarithm of the odds ratio before you go either side."
+        logs = "These are logarithms. Exponentiate both."
         two = "This goes 2 standard errors either side. Use 1.96."
         no_root = "The sum of the four fractions needs a square root."
         return (
-            question._but(right=(*question.right, *self._model.odds_ratio_interval(self._term).right[-2:]))
+            question.accepting(*self._model.odds_ratio_interval(self._term).right[-2:])
             .mistake("OR ± 1.96·SE", lambda ratio, se: around(ratio, 1.96 * se), symmetric)
             .mistake(
                 "interval on the log scale",
@@ -186,7 +193,7 @@ class TwoByTwo:
             .mistake(
                 "log to base 10",
                 lambda ratio, se: np.exp(around(np.log10(ratio), 1.96 * se)),
-                "Use np.log, not np.log10.",
+                "Use the natural logarithm, not the one to base 10.",
             )
             .mistake("2 for 1.96", lambda log, se: np.exp(around(log, 2 * se)), two)
             .mistake("no square root", lambda log, se: np.exp(around(log, 1.96 * se**2)), no_root)

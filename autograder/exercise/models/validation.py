@@ -65,7 +65,7 @@ class Validation:
             .mistake(
                 "exponentiated",
                 np.exp(value),
-                "The calibration slope is the coefficient itself, without np.exp.",
+                "The calibration slope is the coefficient itself. Do not exponentiate it.",
             )
         )
 
