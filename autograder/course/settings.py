@@ -121,6 +121,10 @@ class _Section(BaseModel):
                 continue
             if name in Settings.model_fields:
                 raise ValueError(f"{name} belongs at the top of the file, above every [section]")
+            if name in ExerciseSettings.model_fields:
+                raise ValueError(
+                    f"{name} belongs to an exercise, so put it below a line such as [exercises.ex3_1]"
+                )
             raise ValueError(f"{name} is not a setting here. {did_you_mean(name, cls.model_fields)}")
         return given
 
@@ -222,7 +226,10 @@ def read_settings(path: Path) -> Settings:
     except tomllib.TOMLDecodeError as error:
         cause = f"cannot be read: {error}."
         next_step = (
-            "Correct that line. Text and times go in straight quotes, and paths use / between folders."
+            "Write each [section] once, with all its settings below it, and each setting once."
+            if re.match("Cannot (declare|overwrite)", str(error))
+            else "Correct that line. Text and times go in straight quotes, true and false are in small letters, "
+            "and paths use / between folders."
         )
     except ValidationError as error:
         cause = "needs correcting." + "".join(f"\n  {_describe(problem)}" for problem in error.errors())

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.starter.columns import show
-from autograder.starter.formula import Factor, Level
+from autograder.starter.formula import Factor, Formula, Level
 from autograder.starter.plan import Plan
 
 Terms = Sequence[tuple[Factor, ...]]
+_PREDICTORS = [(Factor("", "predictors"),)]
 
 
 class Family(NamedTuple):
@@ -71,25 +72,45 @@ def key_formula(plan: Plan, terms: Terms) -> str:
     return f"{outcome} ~ {' + '.join([_right_side(terms), *special])}"
 
 
-def python_fit(plan: Plan, terms: Terms) -> str:
-    """statsmodels takes the status, the offset and the strata beside the formula."""
+def python_pattern(plan: Plan) -> str:
+    """The call with its names taken out. The formula of the prompt would not run in statsmodels as it stands."""
     formula = plan.study.formula
+    outcome, offset = Factor("event", "outcome"), formula.offset and Factor("time", "np.log(time)")
+    blank = Formula(outcome, formula.time and "time", offset=offset, strata=formula.strata and "column")
+    return _python_call(plan.study.model, blank, _PREDICTORS)
+
+
+def python_fit(plan: Plan, terms: Terms) -> str:
+    return _python_call(plan.study.model, plan.study.formula, terms)
+
+
+def _python_call(model: str, formula: Formula, terms: Terms) -> str:
+    """statsmodels takes the status, the offset and the strata beside the formula."""
     more = f', status="{formula.outcome.column}"' if formula.time else ""
     if formula.strata:
         more += f', {"strata" if formula.time else "groups"}="{formula.strata}"'
     if offset := formula.offset:
-        more += ", offset=" + re.sub(
-            rf"\b{offset.column}\b", f'data["{offset.column}"]', offset.code
-        ).replace("I(", "(")
+        column = re.sub(rf"\b{offset.column}\b", f'data["{offset.column}"]', offset.code)
+        more += ", offset=" + column.replace("I(", "(")
     text = f"{formula.time or formula.outcome.code} ~ {_right_side(terms)}"
-    return FAMILIES[plan.study.model].python.format(formula=literal(text), more=more)
+    return FAMILIES[model].python.format(formula=literal(text), more=more)
+
+
+def r_pattern(plan: Plan) -> str:
+    formula = plan.study.formula
+    outcome = "Surv(time, event)" if formula.time else "outcome"
+    extra = " + offset(...)" * bool(formula.offset) + " + strata(...)" * bool(formula.strata)
+    return _r_call(plan.study.model, f"{outcome} ~ {_right_side(_PREDICTORS)}{extra}")
 
 
 def r_fit(plan: Plan, terms: Terms) -> str:
-    text = _in_r(key_formula(plan, terms))
-    if plan.study.model == "ordinal":
+    return _r_call(plan.study.model, _in_r(key_formula(plan, terms)))
+
+
+def _r_call(model: str, text: str) -> str:
+    if model == "ordinal":
         text = "factor(" + text.replace(" ~", ") ~", 1)
-    return FAMILIES[plan.study.model].r.format(formula=text)
+    return FAMILIES[model].r.format(formula=text)
 
 
 def python_term(plan: Plan) -> str:

@@ -13,7 +13,9 @@ from autograder.starter.formula import Level
 from autograder.tables import Row, Table
 
 MOST_CATEGORIES = 12
+_MOST_CODES = 6
 YES_OR_NO = {"yes": 1, "no": 0, "true": 1, "false": 0, "y": 1, "n": 0}
+_YES_AND_NO: dict[Level, str] = {0: "no", 1: "yes"}
 # As a column's name in a formula, each of these would hide what the worked code means by it.
 _TAKEN = {"np", "pd", "data", "function", "repeat", "next", "log", "exp", "sqrt", "strata", "offset"}
 _CONTROL = re.compile(r"placebo|control|none|no|never|standard|usual.*|untreated|non.*|normal")
@@ -22,28 +24,51 @@ _UNIT = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\[([^][]+)\]|,\s(.+))")
 
 @dataclass
 class Column:
-    """`name` is for code and `label` for prose. `levels` are a category's values, the reference first."""
+    """`name` is for code and `label` for prose. `levels` are a category's values, the reference first.
+
+    `meanings` says what each code stands for.
+    """
 
     name: str
     label: str
     unit: str
     values: list[Level | None]
     levels: list[Level] = field(default_factory=list)
-    note: str = ""
+    meanings: dict[Level, str] = field(default_factory=dict)
 
     def distinct(self) -> list[Level]:
         """In their natural order, which puts "<25" before "25-34" and "100+"."""
         return sorted({value for value in self.values if value is not None}, key=_rank)
 
     def find(self, wanted: Level) -> Level:
-        """The value that the formula means, whatever its letter case."""
+        """The value that the instructor means, by itself or by its meaning, whatever its letter case."""
+        spelling = _spelling(show(wanted))
+        spelling = _YES_AND_NO.get(YES_OR_NO.get(spelling, ""), spelling) if self.is_yes_or_no else spelling
         for value in self.distinct():
-            if value == wanted or _spelling(show(value)) in (_spelling(show(wanted)), self._as_coded(wanted)):
+            if value == wanted or spelling in (_spelling(show(value)), _spelling(self.meaning(value))):
                 return value
-        listed = ", ".join(map(show, self.distinct()[:MOST_CATEGORIES]))
         raise UserError(
-            f'{self.name} has no value "{show(wanted)}". It has: {listed}.', "Correct the --formula."
+            f'{self.name} has no value "{show(wanted)}". It has: {self.listed()}.', "Use one of those."
         )
+
+    def listed(self) -> str:
+        values = self.distinct()
+        return ", ".join(map(show, values[:MOST_CATEGORIES])) + " and others" * (
+            len(values) > MOST_CATEGORIES
+        )
+
+    def looks_coded(self) -> bool:
+        values = self.distinct()
+        return len(values) <= _MOST_CODES and all(
+            isinstance(value, int) and 0 <= value <= 9 for value in values
+        )
+
+    def meaning(self, value: Level) -> str:
+        return self.meanings.get(value) or show(value)
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return self.meanings == _YES_AND_NO
 
     def make_category(self, reference: Level | None) -> None:
         """Unless told, the reference is the lowest code or band, a control group, or else the largest group."""
@@ -62,9 +87,6 @@ class Column:
             first = max(controls or levels, key=self.values.count)
         self.levels = [first, *(level for level in levels if level != first)]
 
-    def _as_coded(self, wanted: Level) -> str:
-        return str(YES_OR_NO.get(_spelling(show(wanted)))) if self.note else ""
-
 
 def identifier(heading: str) -> str:
     plain = unicodedata.normalize("NFKD", heading.casefold()).encode("ascii", "ignore").decode()
@@ -80,7 +102,7 @@ def read_column(table: Table, rows: Sequence[Row], at: int, name: str, described
     spellings = Counter(unicodedata.normalize("NFC", text) for text in texts if text)
     if spellings and set(map(_spelling, spellings)) <= YES_OR_NO.keys():
         coded: list[Level | None] = [YES_OR_NO[_spelling(text)] if text else None for text in texts]
-        return Column(name, label, "", coded, note="1 for yes and 0 for no")
+        return Column(name, label, "", coded, meanings=dict(_YES_AND_NO))
     if holds_numbers(rows, at) and not _has_open_band(spellings):
         numbers = numbers_in(table, rows, at)
         is_whole = all(number is None or number.is_integer() for number in numbers)

@@ -37,6 +37,7 @@ def start_exercise(
     formula: str | None,
     model: str = "",
     labels: Mapping[str, str] | None = None,
+    codes: Mapping[str, Mapping[str, str]] | None = None,
 ) -> list[str]:
     """Makes `exercises/<id>/`, whole or not at all. Gives an account of how the table was read."""
     target = exercises / exercise_id
@@ -56,7 +57,7 @@ def start_exercise(
         draft.mkdir()
         if table and formula:
             path = _find(table)
-            plan = Plan(read_study(path, formula, model, labels))
+            plan = Plan(read_study(path, formula, model, labels, codes))
             plan.study.data.to_csv(draft / "data.csv", index=False)
             write = partial(_write, draft, plan, book_data=path.stem if path != table else "")
         else:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 
+from autograder.errors import UserError
 from autograder.starter.columns import Column
 from autograder.starter.formula import Factor, Level
 from autograder.starter.study import Study
@@ -16,6 +17,16 @@ _LARGEST_SHARE = 0.9
 @dataclass(frozen=True)
 class Plan:
     study: Study
+
+    def __post_init__(self) -> None:
+        """Without its main effect, a category's interaction is a slope in each group and compares nothing."""
+        present = {frozenset(term) for term in [(), *self.study.formula.terms]}
+        for factor in self.term:
+            if self.level(factor) is not None and frozenset(self.term) - {factor} not in present:
+                raise UserError(
+                    f"The interaction with the category {factor.column} needs its main effects.",
+                    f"Write {' * '.join(part.column for part in self.term)}, with * in place of the colon.",
+                )
 
     @cached_property
     def exposure(self) -> Column:
@@ -40,6 +51,11 @@ class Plan:
     @property
     def is_adjusted(self) -> bool:
         return self.is_plain and len(self.study.formula.terms) > 1
+
+    @property
+    def adjusted_for(self) -> list[Column]:
+        asked = {factor.column for factor in self.term}
+        return [self.study.columns[name] for name in self.study.formula.predictors if name not in asked]
 
     def level(self, factor: Factor) -> Level | None:
         """The category that is compared with the reference: the largest of the others."""

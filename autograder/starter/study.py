@@ -9,42 +9,58 @@ from pathlib import Path
 import pandas as pd
 
 from autograder.errors import UserError
-from autograder.starter.columns import Column, identifier, read_column, show
+from autograder.exercise.study_table import is_missing
+from autograder.starter.columns import Column, identifier, read_column
 from autograder.starter.formula import Formula, possible_headings, read_formula
+from autograder.starter.outcome import choose_model, code_outcome
 from autograder.tables import Row, Table, heading_key, read_table
 
-MODELS = ("linear", "logistic", "poisson", "negative-binomial", "cox", "conditional", "ordinal")
 FEWEST_ROWS = 8
-_MOST_CODES = 6
+_PERSON = re.compile(r"id|(patient|subject|participant|person|child)_?(id|no|number)?")
 _SUMMARY = re.compile(r"(grand )?(mean|average|total|sum|median|sd|std|min|minimum|max|maximum|count)s?[:.]?")
 
 
 @dataclass(frozen=True)
 class Study:
-    """`left_out` has a sentence on each kind of row that is not in `data`."""
+    """`left_out` has a sentence on each kind of row that is not in `data`.
+
+    `event` is what the instructor's table calls the event. `repeated` is a column of people's ids that recur.
+    """
 
     model: str
     formula: Formula
     columns: dict[str, Column]
     data: pd.DataFrame
     left_out: list[str]
+    event: str
+    repeated: str
 
 
-def read_study(path: Path, text: str, model: str = "", labels: Mapping[str, str] | None = None) -> Study:
+def read_study(
+    path: Path,
+    text: str,
+    model: str = "",
+    labels: Mapping[str, str] | None = None,
+    codes: Mapping[str, Mapping[str, str]] | None = None,
+) -> Study:
     wanted = possible_headings(text)
     table = read_table(path, lambda row, _: len(wanted & set(map(heading_key, row.cells))))
     if table is None:
         raise UserError(f'{path.name} has none of the columns of "{text}".', "Correct the --formula.")
     keys = _keys_by_name(table)
     formula = read_formula(text, {key: name for name, key in keys.items()})
-    described = {heading_key(name): label for name, label in (labels or {}).items()}
+    used = {heading_key(spelling): name for name in formula.columns for spelling in (name, keys[name])}
+    described = {_named(heading, used, "--label"): label for heading, label in (labels or {}).items()}
     summaries = _summary_rows(table.rows)
     rows = [row for row in table.rows if row not in summaries]
     columns = {}
     for name in formula.columns:
         at = table.column(keys[name]) or 0
-        label = described.get(keys[name]) or table.labels.get(at) or table.header.text(at).replace("_", " ")
+        label = described.get(name) or table.labels.get(at) or table.header.text(at).replace("_", " ")
         columns[name] = read_column(table, rows, at, name, label)
+    for heading, meanings in (codes or {}).items():
+        column = columns[_named(heading, used, "--codes")]
+        column.meanings = {column.find(code): meaning for code, meaning in meanings.items()}
     left_out = [
         f"Line {row.line} is left out, because it is a summary and not a person." for row in summaries
     ]
@@ -55,11 +71,30 @@ def read_study(path: Path, text: str, model: str = "", labels: Mapping[str, str]
             f"{path.name} has {count} complete rows in those columns.",
             f"An exercise needs {FEWEST_ROWS} or more.",
         )
-    model = _choose_model(formula, columns[formula.outcome.column], model)
-    _code_outcome(model, formula, columns)
+    model = choose_model(formula, columns[formula.outcome.column], model)
+    event = code_outcome(model, formula, columns)
     for name in formula.predictors:
         _settle_predictor(formula, columns[name])
-    return Study(model, formula, columns, pd.DataFrame({n: c.values for n, c in columns.items()}), left_out)
+    data = pd.DataFrame({name: column.values for name, column in columns.items()})
+    return Study(model, formula, columns, data, left_out, event, _repeated_ids(table, rows, formula.strata))
+
+
+def _named(heading: str, used: Mapping[str, str], option: str) -> str:
+    if heading_key(heading) not in used:
+        raise UserError(
+            f'{option} names "{heading.strip()}", which is not a column of the formula.',
+            f"Choose from: {', '.join(dict.fromkeys(used.values()))}.",
+        )
+    return used[heading_key(heading)]
+
+
+def _repeated_ids(table: Table, rows: Sequence[Row], strata: str) -> str:
+    for at, name in enumerate(map(identifier, table.header.cells)):
+        if _PERSON.fullmatch(name) and name != strata:
+            ids = [text for row in rows if not is_missing(text := row.text(at))]
+            if 2 < len(set(ids)) < len(ids):
+                return name
+    return ""
 
 
 def _keys_by_name(table: Table) -> dict[str, str]:
@@ -95,76 +130,6 @@ def _keep_complete(rows: Sequence[Row], columns: list[Column]) -> list[str]:
     ] * bool(lines)
 
 
-def _choose_model(formula: Formula, outcome: Column, asked: str) -> str:
-    if formula.time:
-        fitting = ["cox"]
-    elif formula.offset:
-        fitting = ["poisson", "negative-binomial"]
-    elif formula.strata:
-        fitting = ["conditional"]
-    elif formula.order is not None:
-        fitting = ["ordinal"]
-    elif formula.event is not None or len(outcome.distinct()) == 2:
-        fitting = ["logistic", "linear"]
-    else:
-        fitting = ["linear", "poisson", "negative-binomial", "ordinal"]
-        if not asked and _looks_coded(outcome):
-            raise UserError(
-                f"The outcome {outcome.name} has the values {_listed(outcome)}. They may be grades, counts or amounts.",
-                "Add --model ordinal, --model poisson or --model linear.",
-            )
-    if asked not in ("", *fitting):
-        raise UserError(
-            f"This formula and outcome do not make a {asked} model.",
-            f"Use --model {' or '.join(fitting)}. A Cox model needs Surv(), and a conditional one strata().",
-        )
-    if (formula.offset and formula.time) or (formula.offset and formula.strata):
-        raise UserError("offset() cannot go with Surv() or strata().", "Leave one of them out.")
-    return asked or fitting[0]
-
-
-def _code_outcome(model: str, formula: Formula, columns: dict[str, Column]) -> None:
-    outcome = columns[formula.outcome.column]
-    values, name = outcome.distinct(), outcome.name
-    if formula.outcome.code != name and model != "linear":
-        raise UserError(
-            f"A {model} model cannot have {formula.outcome.code} as its outcome.", f"Use {name} itself."
-        )
-    if formula.event is not None:
-        event = outcome.find(formula.event)
-        others = " or ".join(show(value) for value in values if value != event)
-        outcome.values = [int(value == event) for value in outcome.values]
-        outcome.note = (
-            outcome.note
-            if {*values} == {0, 1} and event == 1
-            else f'1 for "{show(event)}" and 0 for "{others}"'
-        )
-    elif model in ("logistic", "conditional", "cox") and set(values) not in ({0, 1}, {1}):
-        example = f"{name} == {values[-1]!r}"
-        example = f"Surv({formula.time}, {example})" if formula.time else example
-        raise UserError(
-            f"The outcome {name} has the values {_listed(outcome)}, and not 0 and 1, so the event is not clear.",
-            f"Say which value is the event, as in: {example} ~ ...",
-        )
-    elif model == "ordinal" and formula.order:
-        order = [outcome.find(level) for level in formula.order]
-        if sorted(map(show, order)) != sorted(map(show, values)):
-            raise UserError(
-                f"ordered() must list each value of {name} once: {_listed(outcome)}.", "Correct it."
-            )
-        outcome.values = [order.index(value) + 1 for value in outcome.values if value is not None]
-        outcome.note = ", ".join(f'{rank} for "{show(level)}"' for rank, level in enumerate(order, 1))
-    for column in (
-        outcome,
-        *(columns[n] for n in (formula.time, formula.offset and formula.offset.column) if n),
-    ):
-        if any(isinstance(value, str) for value in column.values):
-            raise UserError(
-                f"{column.name} holds text: {_listed(column)}.",
-                f'For one event write {name} == "its value". For grades, ordered({name}, ["lowest", "next", ...]).',
-            )
-
-
 def _settle_predictor(formula: Formula, column: Column) -> None:
     name, values = column.name, column.distinct()
     is_text = isinstance(values[0], str)
@@ -176,18 +141,8 @@ def _settle_predictor(formula: Formula, column: Column) -> None:
         return
     if is_text or name in formula.references or len(values) == 2:
         column.make_category(formula.references.get(name))
-    elif _looks_coded(column):
+    elif column.looks_coded():
         raise UserError(
-            f"{name} has the values {_listed(column)}. They may be codes for categories, or amounts.",
+            f"{name} has the values {column.listed()}. They may be codes for categories, or amounts.",
             f"Write C({name}) in the formula for categories, or I({name}) for one slope.",
         )
-
-
-def _looks_coded(column: Column) -> bool:
-    values = column.distinct()
-    return len(values) <= _MOST_CODES and all(isinstance(value, int) and 0 <= value <= 9 for value in values)
-
-
-def _listed(column: Column) -> str:
-    values = column.distinct()
-    return ", ".join(map(show, values[:8])) + (" and others" if len(values) > 8 else "")

@@ -23,6 +23,7 @@ MODELS = {
     "simulated": (None, None, ""),
     "curved": ("anorexia", "log(weight_after) ~ arm * weight_before", ""),
     "logistic": ("wcgs", "CHD ~ cholesterol + age + factor(Behaviour)", ""),
+    "modified": ("wcgs", "chd ~ smoker * age", ""),
     "rates": ("doctors", "deaths ~ smoker + age_band + offset(log(person_years))", ""),
     "spread": ("epilepsy", "seizures ~ arm + np.log(baseline_seizures)", "negative-binomial"),
     "cox": ("pbc", 'Surv(followup_days, outcome == "died") ~ large_liver + age + strata(male)', ""),

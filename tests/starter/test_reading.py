@@ -61,9 +61,9 @@ def test_all_that_was_decided_is_told(tmp_path):
     rows = ["a;Yes;21,5", "b;no;30", "c;NO;1.019,25"] * 3
     text = "\n".join(["Clinic export", "", "Name;Relapse;Dose (mg)", *rows, "d;yes;NA", ";;", "Mean;;357"])
     account = "\n".join(words.account(Plan(study_of(tmp_path, text, "relapse ~ dose (mg)"))))
-    assert "relapse (outcome): 1 for yes and 0 for no" in account
+    assert "relapse (outcome): 0 for no, 1 for yes" in account
     assert "a number from 21.5 to 1019.25, in mg" in account
-    assert "The event is relapse = 1, in 3 of 9 rows." in account
+    assert "The event is relapse = yes, in 3 of 9 rows." in account
     assert "Line 15 is left out, because it is a summary" in account
     assert "1 of 10 rows are left out for a missing value (dose_mg in 1)" in account
 
@@ -113,12 +113,49 @@ def test_a_key_samples_from_any_table_that_new_reads(tmp_path):
     assert table.to_dict("list") == {"bmi": [21.5, 30], "arm": ["drug", "placebo"]}
 
 
+def exercise_text(tmp_path, formula, table=COHORT, **options):
+    (tmp_path / "t.csv").write_text(table.to_csv(), encoding="utf-8")
+    account = start_exercise(tmp_path, "mine", tmp_path / "t.csv", formula, **options)
+    return " ".join(" ".join([*account, (tmp_path / "mine/notebook.md").read_text(encoding="utf-8")]).split())
+
+
+def test_codes_are_named_and_the_event_is_told_as_the_table_has_it(tmp_path):
+    codes = {"PH.ECOG": {"0": "active", "1": "walks", "2": "in bed"}}
+    text = exercise_text(tmp_path, "Surv(time, status == 2) ~ C(ph.ecog)", codes=codes)
+    assert "The event is status = 2, in 8 of 12 rows." in text
+    assert "0 for active (the reference), 1 for walks, 2 for in bed" in text
+    assert "hazard ratio for ph.ecog = in bed against ph.ecog = active" in text
+
+
+def test_a_label_for_no_column_is_refused(tmp_path):
+    with pytest.raises(UserError, match='--label names "sec"'):
+        study_of(tmp_path, COHORT.to_csv(), "time ~ sex", labels={"sec": "sex"})
+
+
+@pytest.mark.parametrize(
+    ("formula", "model", "said"),
+    [
+        ("time ~ age_years * sex", "poisson", "Report the ratio of rate ratios for the term"),
+        ("time ~ age_years + I(age_years^2)", "poisson", "Report the exponential of the coefficient for"),
+        ("log(time) ~ age_years + sex", "", "In a linear model of log(time), adjusted for sex,"),
+    ],
+)
+def test_an_estimate_is_called_what_it_is(tmp_path, formula, model, said):
+    assert said in exercise_text(tmp_path, formula, model=model)
+
+
+def test_repeated_rows_of_one_person_are_owned_up_to(tmp_path):
+    text = exercise_text(tmp_path, "time ~ sex", COHORT.assign(patient=[1, 2, 3, 4] * 3))
+    assert "Values of patient recur" in text
+    assert "treat the rows as independent" in text
+
+
 def test_a_label_stays_text_in_the_exercise(tmp_path):
     (tmp_path / "t.csv").write_text(COHORT.to_csv(), encoding="utf-8")
     label = '<script>"`{eval}`$'
     start_exercise(tmp_path, "mine", tmp_path / "t.csv", "time ~ age_years", labels={"age_years": label})
     title = (tmp_path / "mine/notebook.md").read_text(encoding="utf-8").splitlines()[0]
-    assert title.endswith(r'\<script\>"\`\{eval\}\`\$?')
+    assert title.endswith(r'\<script\>"\`\{eval\}\`\$')
 
 
 @pytest.mark.parametrize(
@@ -134,6 +171,9 @@ def test_a_label_stays_text_in_the_exercise(tmp_path):
         ("mine", "time ~ ns(age_years, 3)", "cannot be made with"),
         ("mine", "time ~ log(sex)", "holds text"),
         ("mine", "time ~ sex + C(status) + I(age_years / 2) + age_years", "follows from the others"),
+        ("mine", "time ~ sex + offset(age_years)", r"offset\(log\(age_years\)\)"),
+        ("mine", "Surv(status, time) ~ sex", "time first"),
+        ("mine", "time ~ age_years:sex", r"age_years \* sex"),
         ("../out", "time ~ sex", "cannot name"),
         ("ex3_1", "time ~ sex", "already"),
     ],
