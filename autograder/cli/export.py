@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from autograder.cli.course import ExerciseId
-from autograder.cli.marks import graded_results, name_students
+from autograder.cli.marks import graded_results, graded_totals, name_students
 from autograder.errors import UserError
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
     from autograder.export.assignments import Wanted
     from autograder.export.filling import Filled
-    from autograder.gradebook.results import Results, StudentResult
+    from autograder.gradebook.results import StudentResult
 
 BEFORE_UPLOADING = {
     "moodle": 'When you upload it, tick "Allow updating records that have been modified more recently in Moodle than '
@@ -51,7 +51,7 @@ def export(
     from autograder.export.writing import table_file
 
     course = _course(out, into, bool(column or out_of))
-    (results,) = _results(course, [exercise_id], auto_only)
+    results = graded_results(course, exercise_id, auto_only)
     if into:
         sheet = read_sheet(into, _wanted(course, column, exercise_id))
         if sheet.platform == "canvas":
@@ -89,8 +89,8 @@ def total(
     from autograder.export.writing import table_file
 
     course = _course(out, into, bool(column or out_of))
-    results = _results(course, exercise_ids, auto_only, with_resits=True)
-    term = add_up(results, course.settings, missing_as_zero)
+    results, directory = graded_totals(course, exercise_ids or [], auto_only)
+    term = add_up(results, directory, course.settings, missing_as_zero)
     if into:
         sheet = read_sheet(
             into, _wanted(course, column, term.exercises[0].exercise_id if len(term.exercises) == 1 else "")
@@ -120,15 +120,6 @@ def _course(out: Path, into: Path | None, has_sheet_options: bool) -> "Course":
     if out.resolve() in [source.resolve() for source in (into, course.roster_file) if source]:
         raise UserError(f"Writing {out} would replace your own sheet or roster.", "Give --out another name.")
     return course
-
-
-def _results(
-    course: "Course", wanted: list[str] | None, auto_only: bool, with_resits: bool = False
-) -> list["Results"]:
-    from autograder.export.marks import automatic_only
-
-    found = graded_results(course, wanted, with_resits)
-    return list(map(automatic_only, found)) if auto_only else found
 
 
 def _wanted(course: "Course", column: str, exercise_id: str) -> "Wanted":

@@ -30,7 +30,7 @@ def feedback(
 
     course = Course.find()
     with course.locked():  # No regrade may come between the marks and the notebooks that they belong to.
-        (results,) = graded_results(course, [exercise_id])
+        results = graded_results(course, exercise_id)
         written = write_feedback(course, results, reveal, zip_to)
     shown = "are shown" if reveal else "are hidden; --reveal shows them"
     pages = f"{len(written.pages)} feedback page{'' if len(written.pages) == 1 else 's'}"
@@ -62,7 +62,7 @@ def report(exercise_id: ExerciseId) -> None:
     from autograder.report.page import write_report
 
     course = Course.find()
-    (results,) = graded_results(course, [exercise_id])
+    results = graded_results(course, exercise_id)
     typer.echo(f"Wrote {write_report(course, results)}.")
 
 

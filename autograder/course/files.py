@@ -4,6 +4,8 @@ import hashlib
 import json
 from pathlib import Path
 
+_JSON = json.JSONEncoder(sort_keys=True)
+
 
 def write_whole(path: Path, content: bytes | str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -18,4 +20,4 @@ def write_whole(path: Path, content: bytes | str) -> None:
 
 def digest_of(*values: object) -> str:
     """A short name for plain values, which changes when they do."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(_JSON.encode(values).encode()).hexdigest()[:32]

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from autograder.errors import UserError
-from autograder.export.writing import Rows, Value, points
+from autograder.export.writing import Rows, Value
 from autograder.gradebook.results import Results, StudentResult
 
 _COLUMNS = ("student_id", "status", "auto_score", "auto_max", "total", "total_max", "notes")
@@ -52,28 +52,6 @@ def without_canvas_penalties(results: Results, canvas_deducts_late: bool | None)
         for s in results.students
     )
     return replace(results, students=tuple(students))
-
-
-def automatic_only(results: Results) -> Results:
-    """The results as if there were no plots or written answers. A late penalty keeps its share."""
-    if not results.auto_max:
-        raise UserError(f"{results.exercise_id} has no automatic marks.", "Leave out --auto-only.")
-    questions = tuple(question for question in results.questions if question.automatic)
-
-    def reduced(student: StudentResult) -> StudentResult:
-        if student.auto_score is None:
-            return student
-        marks = {question.name: student.marks[question.name] for question in questions}
-        penalty = round(student.penalty * results.auto_max / results.total_max, 6)
-        notes = student.notes
-        if penalty != student.penalty:
-            notes += (f"Of that deduction, {points(penalty)} falls on the automatic marks.",)
-        student = replace(student, marks=marks, penalty=penalty, notes=notes)
-        if any(mark.outdated or mark.score is None for mark in marks.values()):
-            return student
-        return replace(student, status="graded", total=student.score_so_far)
-
-    return replace(results, questions=questions, students=tuple(map(reduced, results.students)))
 
 
 def _row(student: StudentResult, results: Results) -> list[Value]:

@@ -1,19 +1,22 @@
 """Adds up a term's exercises. A total appears only when every part of it is known."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from autograder.course.settings import Settings
 from autograder.errors import UserError
+from autograder.export.totals import Totals
 from autograder.export.writing import Rows, Value
-from autograder.gradebook.results import Results, Status, StudentResult
+from autograder.gradebook.results import StudentResult, senders_by_person
+from autograder.gradebook.standings import Status
+from autograder.people.directory import Directory, Person
+from autograder.people.sender import Sender
 
 _MOST_URGENT_FIRST: tuple[Status, ...] = ("held", "needs_marking", "missing", "graded", "excused")
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """One exercise in a student's term, after any resit. `share` is of its maximum, and None until it is known."""
 
     exercise_id: str
@@ -26,7 +29,7 @@ class Part:
 class Term:
     """`exercises` leaves out the resits. `parts` are by student id, in the same order."""
 
-    exercises: Sequence[Results]
+    exercises: Sequence[Totals]
     weights: Sequence[float]
     students: tuple[StudentResult, ...]
     parts: dict[str, list[Part]]
@@ -37,38 +40,35 @@ class Term:
         return round(sum(self.weights), 6)
 
 
-def add_up(results: Sequence[Results], settings: Settings, missing_as_zero: bool = False) -> Term:
+def add_up(
+    results: Sequence[Totals], directory: Directory, settings: Settings, missing_as_zero: bool = False
+) -> Term:
     ids = [exercise.exercise_id for exercise in results]
     exercises = [exercise for exercise in results if settings.of(exercise.exercise_id).resit_of not in ids]
     weights = _weights(exercises, settings)
-    maxima = {exercise.exercise_id: exercise.total_max for exercise in results}
-    resits = {name: [resit for resit in ids if settings.of(resit).resit_of == name] for name in ids}
-    by_person: dict[int, dict[str, StudentResult]] = defaultdict(dict)
-    for exercise in results:
-        for result in exercise.students:
-            assert result.person
-            by_person[result.person.key][exercise.exercise_id] = result
-
+    resits = {
+        name: [each for each in results if settings.of(each.exercise_id).resit_of == name] for name in ids
+    }
+    senders = senders_by_person(directory)
     students, parts_of, given_zero = [], {}, []
-    for found in by_person.values():
-        parts = []
-        for name in (exercise.exercise_id for exercise in exercises):
-            part = _part(name, found.get(name), maxima[name])
-            for resit in resits[name]:
-                part = _after_resit(part, _part(resit, found.get(resit), maxima[resit]), settings)
+    for key in set().union(*(exercise.marks for exercise in results)):
+        person, parts = directory.people[key], []
+        for exercise in exercises:
+            part = _part(exercise, key)
+            for resit in resits[exercise.exercise_id]:
+                part = _after_resit(part, _part(resit, key), settings)
             parts.append(part)
-        latest = list(found.values())[-1]
         if missing_as_zero and any(part.status == "missing" for part in parts):
-            given_zero.append(latest.student_id)
+            given_zero.append(person.id)
             zero = Part("", "graded", 0.0, "missing, counted as 0")
-            parts = [replace(zero, exercise_id=p.exercise_id) if p.status == "missing" else p for p in parts]
-        students.append(_in_all(latest, parts, weights, settings.term.drop_lowest))
-        parts_of[latest.student_id] = parts
+            parts = [zero._replace(exercise_id=p.exercise_id) if p.status == "missing" else p for p in parts]
+        students.append(_in_all(person, senders[key], parts, weights, settings.term.drop_lowest))
+        parts_of[person.id] = parts
     students.sort(key=lambda student: student.student_id)
     return Term(exercises, weights, tuple(students), parts_of, tuple(sorted(given_zero)))
 
 
-def _weights(exercises: Sequence[Results], settings: Settings) -> list[float]:
+def _weights(exercises: Sequence[Totals], settings: Settings) -> list[float]:
     given = {exercise.exercise_id: settings.of(exercise.exercise_id).weight for exercise in exercises}
     without = [name for name, weight in given.items() if weight is None]
     if len(without) == len(given):
@@ -81,12 +81,11 @@ def _weights(exercises: Sequence[Results], settings: Settings) -> list[float]:
     return [weight or 0.0 for weight in given.values()]
 
 
-def _part(exercise_id: str, result: StudentResult | None, maximum: float) -> Part:
-    if result is None:
-        return Part(exercise_id, "missing")
-    if result.status == "missing" and result.holds:
-        return Part(exercise_id, "held", note="held, as work with no known owner may be theirs")
-    return Part(exercise_id, result.status, None if result.total is None else result.total / maximum)
+def _part(exercise: Totals, key: int) -> Part:
+    if key in exercise.in_doubt:
+        return Part(exercise.exercise_id, "held", note="held, as work with no known owner may be theirs")
+    status, total = exercise.marks.get(key, ("missing", None))
+    return Part(exercise.exercise_id, status, None if total is None else total / exercise.total_max)
 
 
 def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
@@ -103,7 +102,7 @@ def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
         if first.share is None:
             return first
         if first.share >= share:
-            return replace(first, note="the first mark counts, as the resit was no better")
+            return first._replace(note="the first mark counts, as the resit was no better")
     return Part(
         first.exercise_id,
         "graded",
@@ -112,11 +111,11 @@ def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
     )
 
 
-def _in_all(student: StudentResult, parts: list[Part], weights: Sequence[float], drop: int) -> StudentResult:
+def _in_all(
+    person: Person, senders: tuple[Sender, ...], parts: list[Part], weights: Sequence[float], drop: int
+) -> StudentResult:
     weighted = [(part, weight) for part, weight in zip(parts, weights, strict=True) if weight]
-    status = next(
-        status for status in _MOST_URGENT_FIRST if any(part.status == status for part, _ in weighted)
-    )
+    status = min({part.status for part, _ in weighted}, key=_MOST_URGENT_FIRST.index)
     notes = [
         f"{p.exercise_id}: {p.note or p.status.replace('_', ' ')}."
         for p in parts
@@ -130,16 +129,14 @@ def _in_all(student: StudentResult, parts: list[Part], weights: Sequence[float],
         kept, share = _best_kept(known, max(1, len(known) - drop))
         notes += [f"{name}: dropped." for name in known if name not in kept]
         total = round(share * sum(weights), 6)
-    # Moodle's numbers hold only for one assignment.
-    senders = tuple(sender for sender in student.senders if not sender.exercise)
     return StudentResult(
-        student.student_id,
-        student.name,
+        person.id,
+        person.name,
         status,
-        student.email,
+        person.email,
         total=total,
         notes=tuple(notes),
-        person=student.person,
+        person=person,
         senders=senders,
     )
 

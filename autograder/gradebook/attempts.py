@@ -16,6 +16,7 @@ from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
 from autograder.people.directory import Directory
 from autograder.people.groups import Groups, read_groups
+from autograder.people.unlisted_groups import likely_groups
 
 _ATTEMPTS, _ATTEMPT = TypeAdapter(list[Attempt]), TypeAdapter(Attempt)
 _DECISIONS = TypeAdapter(list[Decision])
@@ -55,16 +56,19 @@ def save_decisions(ledger: Ledger, decisions: Iterable[Decision]) -> None:
     )
 
 
-def reconcile(course: Course, ledger: Ledger, has_news: bool = False) -> Directory:
+def reconcile(
+    course: Course, ledger: Ledger, has_news: bool = False, directory: Directory | None = None
+) -> Directory:
     """Credits the work again if anything that it rests on has changed, and gives the directory.
 
     `has_news` says that attempts or decisions have just been saved. Do both in one transaction.
+    Giving the `directory` saves reading it again.
     """
     if not ledger.connection.in_transaction:
         with transaction(ledger.connection):
-            return reconcile(course, ledger, has_news)
+            return reconcile(course, ledger, has_news, directory)
     exercise_id, run = ledger.exercise_id, ledger.connection.execute
-    directory = read_directory(course, ledger.connection)
+    directory = directory or read_directory(course, ledger.connection)
     groups_file = course.groups_file(exercise_id)
     groups_digest = hashlib.sha256(groups_file.read_bytes()).hexdigest() if groups_file else ""
 
@@ -72,6 +76,7 @@ def reconcile(course: Course, ledger: Ledger, has_news: bool = False) -> Directo
         links = [link for link in directory.links.values() if exercise_id in link.seen]
         pairs = ((link, directory.people[link.person]) for link in links)
         people = "".join(f"{link.evidence} {p.key} {p.standing} {p.id} {p.name}\n" for link, p in pairs)
+        people += "".join(sorted(likely_groups(directory, exercise_id)))
         return digest_of(people, groups_digest, str(course.settings.time_zone))
 
     stored = run("SELECT grounds FROM clinreg_credited WHERE exercise = ?", [exercise_id]).fetchone()

@@ -14,6 +14,7 @@ from autograder.people.directory import Directory
 from autograder.people.groups import Group, Groups
 from autograder.people.ids import id_key, name_keys, safe_id
 from autograder.people.sender import Sender, sounds_like_a_group
+from autograder.people.unlisted_groups import likely_groups
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ class _Owners:
     def __init__(self, handed_in: HandedIn, directory: Directory) -> None:
         self._directory, self._groups, self._exercise_id = directory, handed_in.groups, handed_in.exercise_id
         self._group_of = {person: group for group in self._groups.all for person in self._members(group)}
+        self._likely_groups = likely_groups(directory, self._exercise_id)
 
     def of(self, attempt: Attempt) -> list[int]:
         if group := self._group(attempt):
@@ -110,11 +112,14 @@ class _Owners:
         is_said = self._directory.links[sender.key].evidence in ("instructor", "upgrade")
         is_their_name = any(name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
         is_known = person.standing != "unlisted"
-        if sounds_like_a_group(sender) and not (is_said or (is_known and (is_their_name or not sender.name))):
+        sounds_so = sounds_like_a_group(sender) and not (
+            is_said or (is_known and (is_their_name or not sender.name))
+        )
+        if sounds_so or (sender.key in self._likely_groups and not choice.attempt.format_1):
             return (
                 f"This seems to be the work of a group, {sender.name or sender.label}, whose members are not known."
                 f' List them in a table, and set groups = "groups.csv" under [exercises.{self._exercise_id}]'
-                " in course.toml."
+                " in course.toml. If it is one student's work, accept it."
             )
         if is_said or is_known:
             return ""

@@ -14,7 +14,8 @@ from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, RESTORE, Course
 from autograder.errors import UserError
 
-OWN_TABLES = """
+IS_ENTERED = "(manual_score IS NOT NULL OR extra_credit IS NOT NULL)"
+OWN_TABLES = f"""
 CREATE TABLE IF NOT EXISTS clinreg_exercise (exercise TEXT PRIMARY KEY, questions TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS clinreg_people (only INTEGER PRIMARY KEY, directory TEXT NOT NULL);
 CREATE TABLE IF NOT EXISTS clinreg_attempt (
@@ -43,6 +44,9 @@ CREATE INDEX IF NOT EXISTS clinreg_history_of_answer ON clinreg_history (exercis
 CREATE INDEX IF NOT EXISTS clinreg_grades_of_notebook ON grade (notebook_id);
 CREATE INDEX IF NOT EXISTS clinreg_comments_of_notebook ON comment (notebook_id);
 CREATE INDEX IF NOT EXISTS clinreg_notebooks_of_submission ON submitted_notebook (assignment_id);
+CREATE INDEX IF NOT EXISTS clinreg_entered_grades
+    ON grade (cell_id, notebook_id, manual_score, extra_credit, needs_manual_grade) WHERE {IS_ENTERED};
+CREATE INDEX IF NOT EXISTS clinreg_entered_comments ON comment (cell_id, notebook_id) WHERE manual_comment != '';
 """
 PATIENCE_SECONDS = 60
 
@@ -92,7 +96,11 @@ def undamaged(what: str) -> Iterator[None]:
     try:
         yield
     except ValueError:
-        raise UserError(f"The gradebook's {what} are damaged.", RESTORE) from None
+        raise damaged(what) from None
+
+
+def damaged(what: str) -> UserError:
+    return UserError(f"The gradebook's {what} are damaged.", RESTORE)
 
 
 def _explain(course: Course, error: sqlite3.DatabaseError) -> UserError:

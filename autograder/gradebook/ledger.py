@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from autograder.course.deadlines import Lateness
 from autograder.errors import UserError
-from autograder.gradebook.database import undamaged
+from autograder.gradebook.database import IS_ENTERED, damaged, undamaged
 from autograder.gradebook.records import Outcome, Question
 from autograder.gradebook.work import Work
 
@@ -20,6 +20,10 @@ _WORK = TypeAdapter(Work)
 _OUTCOME = TypeAdapter(Outcome)
 _EPOCH = datetime(1970, 1, 1)
 
+_BRIEF_OUTCOME = """iif(outcome IS NULL, NULL, json_object(
+    'stamp', json_extract(outcome, '$.stamp'), 'typed_id', json_extract(outcome, '$.typed_id'),
+    'obstacle', json_extract(outcome, '$.obstacle'), 'doubt', json_extract(outcome, '$.doubt')
+))"""
 _SUBMITTED = """
 FROM submitted_assignment AS handed JOIN submitted_notebook AS book ON book.assignment_id = handed.id
 """
@@ -64,11 +68,22 @@ class Ledger:
             "SELECT key, work, iif(?, outcome, NULL) FROM clinreg_work WHERE exercise = ? ORDER BY 1",
             [with_outcomes, self.exercise_id],
         )
-        with undamaged(f"records of {self.exercise_id}"):
-            return {
-                key: _WORK.validate_json(f'{work[:-1]},"outcome":{outcome or "null"}}}')
-                for key, work, outcome in rows.fetchall()
-            }
+        return {key: self._work(work, outcome) for key, work, outcome in rows.fetchall()}
+
+    def works_in_brief(self) -> tuple[list[Work], dict[str, dict[str, float | None]]]:
+        """The works that count, whose outcomes have only what decides a status, and the credits of each."""
+        names = [question.name for question in self.questions() if question.automatic]
+        rows = self._run(
+            f"SELECT work, {_BRIEF_OUTCOME}{', json_extract(outcome, ?)' * len(names)}"
+            " FROM clinreg_work WHERE exercise = ? ORDER BY key",
+            [*(f'$.verdicts."{name}".credit' for name in names), self.exercise_id],
+        )
+        works, credits = [], {}
+        for text, outcome, *shares in rows.fetchall():
+            if not (work := self._work(text, outcome)).dismissed:
+                works.append(work)
+                credits[work.key] = dict(zip(names, shares, strict=True))
+        return works, credits
 
     def outcome(self, key: str) -> Outcome | None:
         found = self._run(
@@ -79,27 +94,41 @@ class Ledger:
 
     def markings(self, key: str | None = None, only_entered: bool = False) -> dict[str, dict[str, Marking]]:
         """By work, then by cell. An answer cell that is not itself graded may have a comment too."""
-        only = "= ?3" if key else "IS NOT ?3"
-        rows = self._run(
-            f"""SELECT student_id, name, max(score), max(extra), max(review), max(remark) FROM (
-                SELECT student_id, cell_id, manual_score AS score, extra_credit AS extra,
-                    needs_manual_grade AS review, '' AS remark
-                {_SUBMITTED} JOIN grade ON grade.notebook_id = book.id
-                WHERE handed.assignment_id = ?1 AND student_id {only}
-                    AND NOT (?5 AND manual_score IS NULL AND extra_credit IS NULL)
-                UNION ALL SELECT student_id, cell_id, NULL, NULL, 0, manual_comment
-                {_SUBMITTED} JOIN comment ON comment.notebook_id = book.id
-                WHERE handed.assignment_id = ?1 AND student_id {only} AND manual_comment != ''
-                UNION ALL SELECT work, base_cell.id, NULL, NULL, 0, comment
-                FROM clinreg_hand_mark JOIN base_cell ON name = question AND notebook_id = ?4
-                WHERE exercise = ?2 AND work {only} AND comment != ''
-            ) JOIN base_cell ON base_cell.id = cell_id GROUP BY student_id, name""",
-            [self._assignment, self.exercise_id, key, self._notebook, only_entered],
+        books = self._run(
+            f"SELECT book.id, student_id {_SUBMITTED} WHERE handed.assignment_id = ?"
+            f" AND student_id {'=' if key else 'IS NOT'} ?",
+            [self._assignment, key],
         )
-        markings: dict[str, dict[str, Marking]] = defaultdict(dict)
-        for student, name, score, extra, review, comment in rows:
-            markings[student][name] = Marking(score, extra, bool(review), comment)
-        return markings
+        works, found = dict(books.fetchall()), defaultdict[str, dict[str, Marking]](dict)
+        # These conditions are those of the indexes, which then spare a look at every other row.
+        where = "cell_id = :cell" + " AND notebook_id = :book" * bool(key)
+        entered = f" AND {IS_ENTERED}" * only_entered
+        only = {"book": next(iter(works), None)}
+        for name, cell in self._grade_cells.items():
+            query = (
+                f"SELECT notebook_id, manual_score, extra_credit, needs_manual_grade FROM grade WHERE {where}"
+            )
+            for book, score, extra, review in self._run(query + entered, only | {"cell": cell}):
+                found[works[book]][name] = Marking(score, extra, bool(review))
+        comments = [
+            (works[book], name, comment)
+            for name, cell in self._solution_cells.items()
+            for book, comment in self._run(
+                f"SELECT notebook_id, manual_comment FROM comment WHERE {where} AND manual_comment != ''",
+                only | {"cell": cell},
+            )
+        ]
+        comments += self._run(
+            "SELECT work, question, comment FROM clinreg_hand_mark WHERE exercise = ?"
+            f" AND work {'=' if key else 'IS NOT'} ? AND comment != ''",
+            [self.exercise_id, key],
+        )
+        for work, name, comment in comments:
+            old = found[work].get(name, Marking())
+            found[work][name] = Marking(
+                old.score, old.extra_credit, old.needs_review, max(old.comment, comment)
+            )
+        return found
 
     def save_questions(self, questions: tuple[Question, ...]) -> None:
         """Sets each question's maximum. A manual mark keeps its share of it, even through a drop."""
@@ -190,6 +219,12 @@ class Ledger:
             "UPDATE submitted_notebook SET late_submission_penalty = ? WHERE id = ?",
             [penalty or None, self._book_of(student)],
         )
+
+    def _work(self, work: str, outcome: str | None) -> Work:
+        try:
+            return _WORK.validate_json(f'{work[:-1]},"outcome":{outcome or "null"}}}')
+        except ValueError:
+            raise damaged(f"records of {self.exercise_id}") from None
 
     def _cells(self, kind: str) -> dict[str, str]:
         query = "SELECT name, id FROM base_cell WHERE notebook_id = ? AND type = ?"

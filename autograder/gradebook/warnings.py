@@ -1,29 +1,26 @@
 """What may make a mark wrong though nothing has failed. Deadlines and rosters apply without a regrade."""
 
-from autograder.course.folder import Course
 from autograder.course.shipped_copies import has_correction
-from autograder.gradebook.results import Results
+from autograder.gradebook.standings import Standings
 
 
-def warnings_about(course: Course, results: Results) -> tuple[str, ...]:
+def warnings_about(standings: Standings) -> tuple[str, ...]:
     """Settings that have no effect, work with no owner, and a key that has been corrected."""
-    exercise_id, students, released = results.exercise_id, results.students, course.released()
-    warnings = [*results.unclear_settings]
+    course, exercise_id = standings.course, standings.exercise_id
+    released, warnings = course.released(), [*standings.unclear_settings]
     warnings += [
         f"course.toml has settings for {name}, which has not been released."
         for name in course.settings.exercises
         if name not in released
     ]
-    unlisted = [
-        s.student_id for s in students if s.person and s.person.standing != "listed" and not s.person.doubt
-    ]
+    unlisted = [s.person.id for s in standings.all if s.person.standing != "listed" and not s.person.doubt]
     if course.settings.roster and unlisted:
         warnings.append(
             f"Some work for {exercise_id} fits nobody on the roster, and may be a missing student's "
             f"({len(unlisted)}): {', '.join(unlisted[:30])}{' and more' if unlisted[30:] else ''}. "
             "To say whose it is: clinreg who SENDER STUDENT"
         )
-    untimed = sum(student.upload is not None and student.days_late is None for student in students)
+    untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
             f"No late penalty can apply to {untimed} submissions for {exercise_id}, for want of a due time "

@@ -12,14 +12,14 @@ from autograder.run.job import RunnerFault, usable_cores
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_LEAST_FOR_A_CORE = 16
-_CHUNK = 4
 _inherited: dict[str, Any] = {}
 
 
-def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Result]:
+def on_all_cores(
+    function: Callable[[Item], Result], items: Sequence[Item], least_for_a_core: int = 16
+) -> Iterator[Result]:
     """Like `map`. Only on Linux is forking safe, and a fresh process would take longer than it saves."""
-    workers = min(usable_cores(), len(items) // _LEAST_FOR_A_CORE)
+    workers = min(usable_cores(), len(items) // least_for_a_core)
     if workers < 2 or sys.platform != "linux":
         yield from map(function, items)
         return
@@ -31,7 +31,7 @@ def on_all_cores(function: Callable[[Item], Result], items: Sequence[Item]) -> I
     gc.freeze()  # A collection in a worker would otherwise touch, and so copy, every page of the heap.
     pool = ProcessPoolExecutor(workers, get_context("fork"), _follow, (os.getpid(),))
     try:
-        yield from pool.map(_call, range(1, len(items)), chunksize=_CHUNK)
+        yield from pool.map(_call, range(1, len(items)), chunksize=max(1, least_for_a_core // 4))
     except BrokenProcessPool:
         raise RunnerFault(
             "A grading process was killed.", "No marks were lost. Run the command again."

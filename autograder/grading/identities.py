@@ -14,6 +14,7 @@ from autograder.people.directory import EVIDENCE, Directory, Link, Person
 from autograder.people.roster import read_roster
 from autograder.people.sender import sounds_like_a_group
 from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
+from autograder.people.unlisted_groups import likely_groups
 
 
 def identify(course: Course, sender: str, student: str) -> Person:
@@ -46,6 +47,7 @@ def confirm_suggestions(course: Course) -> int:
     """Takes each sender in doubt for the only person whom they may be, unless another sender may be them too."""
     with _changing(course) as directory:
         links: dict[int, list[Link]] = {}
+        groups = _groups(directory)
         claims: dict[tuple[int, str], set[int]] = {}
         for link in directory.links.values():
             links.setdefault(link.person, []).append(link)
@@ -61,7 +63,7 @@ def confirm_suggestions(course: Course) -> int:
                 for link in links[person.key]
                 for e in link.seen
             )
-            if not (directory.people[person.candidates[0]].doubt or _is_a_group(directory, person))
+            if not (directory.people[person.candidates[0]].doubt or person.founder in groups)
         ]
         tell(directory, statements)
     return len(statements)
@@ -82,8 +84,9 @@ def open_questions(course: Course) -> Iterator[str]:
     """A line for each sender who is in doubt, or is not on the roster."""
     directory = _read(course)
     with_work = {link.person for link in directory.links.values()}
+    groups = _groups(directory)
     for person in sorted(directory.people.values(), key=lambda person: (not person.doubt, person.id)):
-        if _is_a_group(directory, person):
+        if person.founder in groups:
             yield f"{person.shown}: Seems to be a group. Give its members in a table: see `groups` in course.toml."
         elif person.doubt and person.key in with_work:
             maybe = " or ".join(directory.people[key].shown for key in person.candidates)
@@ -121,8 +124,12 @@ def _senders_to_move(directory: Directory, text: str) -> list[Link]:
     return links
 
 
-def _is_a_group(directory: Directory, person: Person) -> bool:
-    return person.founder in directory.links and sounds_like_a_group(directory.links[person.founder].sender)
+def _groups(directory: Directory) -> set[str]:
+    """The keys of the senders who are not on the roster, and seem to be groups."""
+    founders = {person.founder for person in directory.people.values()} & directory.links.keys()
+    exercise_ids = {name for key in founders for name in directory.links[key].seen}
+    likely = {key for name in exercise_ids for key in likely_groups(directory, name)}
+    return {key for key in founders if key in likely or sounds_like_a_group(directory.links[key].sender)}
 
 
 def _read(course: Course) -> Directory:

@@ -15,7 +15,6 @@ from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.publishing import publish
 from autograder.gradebook.results import Results, StudentResult, results_in
-from autograder.gradebook.warnings import warnings_about
 from autograder.gradebook.work import Work
 from autograder.grading import rules
 from autograder.grading.arrivals import Arrivals, Arrived
@@ -94,7 +93,7 @@ def grade(
             counts = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
         results = publish(course, arrivals.ledger)
         report = Report(results, before, arrivals.arrived, *astuple(counts))
-        report = replace(report, warnings=warnings_about(course, results))
+        report = replace(report, warnings=results.warnings)
         if not is_changed:
             return report
         return replace(

@@ -78,6 +78,7 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
                 )
             salt, assignment = recorded.salt, load_assignment(course, exercise_id)
         else:
+            _refuse_if_practised(course, exercise_id)
             exercise = _freeze(course, exercise_id)
             salt = None if same_data or exercise.key.is_same_for_all else secrets.token_hex(16)
             must_run = course.settings.of(exercise_id).must_run
@@ -104,6 +105,16 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
             write_whole(path, text)
         write_release(course, exercise_id, record)
         return handed_out
+
+
+def _refuse_if_practised(course: Course, exercise_id: str) -> None:
+    practice, solutions = (course.settings.site.get(name) for name in ("practice", "solutions"))
+    is_published_on_purpose = isinstance(solutions, list) and exercise_id in solutions
+    if isinstance(practice, dict) and exercise_id in practice and not is_published_on_purpose:
+        raise UserError(
+            f"{exercise_id} is on your site as practice, so its checks give its answers away.",
+            "Take it out of `practice` in course.toml, or make another exercise with: clinreg new",
+        )
 
 
 def _wordings_in(handed_out: Path) -> dict[str, str]:

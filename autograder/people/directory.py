@@ -138,7 +138,7 @@ class Finder:
     """Looks people up by any id that they have, or have had. Make a new one after the directory changes."""
 
     def __init__(self, directory: Directory) -> None:
-        self._directory, self.reused_ids = directory, frozenset(directory.reused_ids)
+        self.directory, self.reused_ids = directory, frozenset(directory.reused_ids)
         people = directory.people.values()
         self.listed = Roster(person for person in people if person.standing == "listed")
         self.enrolled = Roster(person for person in people if person.standing != "unlisted")
@@ -161,10 +161,10 @@ class Finder:
 
     @cached_property
     def _on_platforms(self) -> dict[str, list[Person]]:
-        people = self._directory.people
+        people = self.directory.people
         pairs = [(person.canvas_id, person) for person in self.enrolled.students]
         pairs += [
-            (link.first_id, people[link.person]) for link in self._directory.links.values() if link.first_id
+            (link.first_id, people[link.person]) for link in self.directory.links.values() if link.first_id
         ]
         return _index(pairs)
 

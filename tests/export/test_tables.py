@@ -4,7 +4,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 
-from autograder.export.marks import automatic_only, marks_table
+from autograder.export.marks import marks_table
 from autograder.export.writing import table_file
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
@@ -47,15 +47,6 @@ def test_only_finished_work_has_a_total(written):
         ("b", "needs_marking", "6", "", "8", "Still to mark: sentence."),
         ("c", "held", "", "", "8", "x.ipynb is empty."),
         ("d", "missing", "", "", "8", ""),
-    ]
-
-
-def test_automatic_marks_alone_carry_their_share_of_a_penalty(written):
-    assert written(marks_table(automatic_only(CLASS)), "status", "total", "total_max") == [
-        ("graded", "0", "6"),
-        ("graded", "4.5", "6"),
-        ("held", "", "6"),
-        ("missing", "", "6"),
     ]
 
 

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from autograder.course.settings import Settings
 from autograder.errors import UserError
 from autograder.export.term import add_up, term_table
-from autograder.gradebook.records import Question
-from autograder.gradebook.results import Results, StudentResult
-from autograder.people.directory import Person
+from autograder.export.totals import Totals
+from autograder.people.directory import Directory, Person
 
 ANA = Person("s1", key=1)
 
@@ -19,10 +18,9 @@ def term(marks, missing_as_zero=False, drop=0, **exercises):
     results = []
     for name, mark in marks.items():
         status, total = (mark, None) if isinstance(mark, str) else ("graded", mark)
-        student = StudentResult("s1", "", status, total=total, person=ANA)
-        results.append(Results(name, "", "", (Question("q", "number", "", 10),), (student,)))
+        results.append(Totals(name, 10, {ANA.key: (status, total)}))
     rules = Settings.model_validate({"exercises": exercises, "term": {"drop_lowest": drop}})
-    header, row = term_table(add_up(results, rules, missing_as_zero))
+    header, row = term_table(add_up(results, Directory({ANA.key: ANA}), rules, missing_as_zero))
     return dict(zip(header, row, strict=True))
 
 

@@ -66,6 +66,42 @@ def test_group_work_is_held_while_its_members_are_unknown(room, files, roster):
     assert "confirmed: 0" in room.run("who", "--confirm")
 
 
+@pytest.mark.parametrize(
+    ("roster", "files"),
+    [
+        (CANVAS_GROUPS, canvas("orcas", 11, 900, work("001"))),
+        (
+            CANVAS_GROUPS,
+            canvas("anaandben", 11, 900, work("001")) | canvas("cysfriends", 13, 901, work("003")),
+        ),
+        (ROSTER, canvas("orcas", 11, 900, work("001")) | canvas("seals", 13, 901, work("Seals"))),
+        (ROSTER, moodle("Orcas", 7, work("001")) | moodle("Seals", 8, work("003"))),
+    ],
+)
+def test_a_group_with_an_ordinary_name_is_held_and_no_member_is_given_zero(room, roster, files):
+    room.roster(roster)
+    assert set(room.grade(files).values()) == {"held", "missing"}
+    assert all('groups = "groups.csv"' in s.holds[0] for s in room.results().values() if s.work_key)
+    assert "confirmed: 0" in room.run("who", "--confirm")
+    assert "Given 0" not in room.run("total", "--auto-only", "--missing-as-zero", "--out", "term.csv")
+
+
+@pytest.mark.parametrize("group_work_first", [True, False])
+def test_without_a_roster_other_exercises_show_that_a_name_is_a_groups(room, group_work_first):
+    alone = canvas("riveraana", 11, 800, work("001")) | canvas("okaforben", 12, 801, work("002"))
+    downloads = [(canvas("orcas", 11, 900, work("001")), FIRST), (alone, SECOND)]
+    for files, exercise in downloads if group_work_first else downloads[::-1]:
+        room.grade(files, exercise)
+    assert (room.versions(), room.versions(SECOND)) == ({"11": "held"}, {"11": "first", "12": "first"})
+
+
+def test_a_changed_name_is_not_taken_for_a_groups(room):
+    room.roster(CANVAS_GROUPS)
+    assert room.grade(canvas("silvaana", 11, 900, work("001")))["001"] == "first"
+    everyone = canvas("orcas", 12, 901, work("002")) | canvas("mosscy", 13, 902, work("003"))
+    assert set(room.grade(everyone).values()) == {"first"}
+
+
 def test_a_member_whose_id_is_mistyped_in_the_table_is_not_given_zero(room):
     room.roster(ROSTER)
     set_groups(room, GROUPS.replace("002", "0O2"))
@@ -98,6 +134,14 @@ def test_groups_hold_for_their_exercise_only_and_lateness_is_each_members_own(ro
     set_groups(room, GROUPS, 'penalty_percent_per_day = 10\ndays_late = { "Team A" = 2, "002" = 0 }')
     room.grade(folder("001", work("001")))
     assert [student.penalty for student in room.results().values()] == [2.2, 0, 0]
+    room.run("export", FIRST, "--auto-only", "--out", "marks.csv")
+    room.run("total", "--auto-only", "--out", "term.csv")
+    for table in ("marks.csv", "term.csv"):
+        assert [(row["total"], row["total_max"]) for row in room.read(table)] == [
+            ("5.6", "7"),
+            ("7", "7"),
+            ("", "7"),
+        ]
     assert room.grade(folder("001", work("001")), SECOND)["002"] == "missing"
 
 

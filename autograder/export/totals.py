@@ -1,0 +1,55 @@
+"""Reads only each person's status and total in many exercises, since a term has tens of thousands of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.course.folder import Course
+from autograder.gradebook.attempts import reconcile
+from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.people import read_directory
+from autograder.gradebook.standings import Standings, Status
+from autograder.gradebook.warnings import warnings_about
+from autograder.grading.cores import on_all_cores
+from autograder.people.directory import Directory, Finder
+
+_RESULTS_FOR_A_CORE = 2000
+
+
+@dataclass(frozen=True)
+class Totals:
+    """`marks` has each person's status and total, by their key. `in_doubt` are missing, but may own held work."""
+
+    exercise_id: str
+    total_max: float
+    marks: dict[int, tuple[Status, float | None]]
+    in_doubt: frozenset[int] = frozenset()
+    warnings: tuple[str, ...] = ()
+
+
+def read_totals(
+    course: Course, exercise_ids: Sequence[str], auto_only: bool
+) -> tuple[list[Totals], Directory]:
+    """Refuses to give marks that are out of date."""
+    if not exercise_ids:
+        return [], Directory()
+    for exercise_id in set(exercise_ids) - set(course.released()):
+        course.require_released(exercise_id)
+    with course.locked():
+        with connect(course) as connection, transaction(connection):
+            directory = read_directory(course, connection)
+            for exercise_id in exercise_ids:
+                reconcile(course, Ledger(connection, exercise_id), directory=directory)
+        finder = Finder(directory)
+
+        def read(exercise_id: str) -> Totals:
+            with connect(course) as connection:
+                ledger = Ledger(connection, exercise_id)
+                standings = Standings(course, ledger, finder, *ledger.works_in_brief(), auto_only)
+            standings.require_current()
+            marks = {each.person.key: (each.status, each.total) for each in standings.all}
+            in_doubt = frozenset(s.person.key for s in standings.all if s.status == "missing" and s.holds)
+            return Totals(exercise_id, standings.total_max, marks, in_doubt, warnings_about(standings))
+
+        least = 1 + _RESULTS_FOR_A_CORE // max(1, len(directory.people))
+        return list(on_all_cores(read, exercise_ids, least_for_a_core=least)), directory
