@@ -20,6 +20,7 @@ from autograder.exercise.models.validation import Validation
 from autograder.exercise.question import Question, choice, interval, number, row
 from autograder.exercise.steps import step
 from autograder.plots import checks as plot
+from autograder.plots import words
 
 __all__ = [
     "Clustered",
@@ -54,4 +55,5 @@ __all__ = [
     "row",
     "sandwich",
     "step",
+    "words",
 ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
@@ -13,7 +13,7 @@ Values = Annotated[list[Value], Field(min_length=1, max_length=100)]
 
 
 class Layer(TypedDict):
-    """Marks of one kind and one look, in the units of the data.
+    """Marks of one kind and one look, in the numbers that the axes show.
 
     `x` and `y` hold at most 100 of the `count` marks, evenly spaced in the order of drawing. A bar is the middle of
     its top. An error bar or a reference line is a line of two vertices. `name` is what a legend or label calls it.
@@ -42,10 +42,13 @@ class Axis(TypedDict):
 
 
 class Panel(TypedDict):
+    """`texts` has the position and words of each label that is written on the plot."""
+
     title: Words
     x: Axis
     y: Axis
     layers: Annotated[list[Annotated[Layer, AfterValidator(_paired)]], Field(max_length=60)]
+    texts: NotRequired[Annotated[list[tuple[Value, Value, Words]], Field(max_length=40)]]
 
 
 class Drawing(TypedDict):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import NegativeBinomial, Poisson, ProportionalOdds, Simulated, choice, number, plot
+from autograder.key import NegativeBinomial, Poisson, ProportionalOdds, Simulated, choice, number, plot, words
 
 RATES = "ch10/rates"
 FORMULA = "attacks ~ treated + severe + offset(np.log(years))"
@@ -105,7 +105,9 @@ def plots(data):
     )
     checks = {
         "estimates": plot.all_of(poisson, spread),
-        "names": plot.legend("the name of each model", {"pois": poisson, r"neg|nb|binom": spread}),
-        "axis": plot.all_of(plot.log_axis(), plot.reference(1), plot.label("the ratio", r"ratio|rr\b")),
+        "names": plot.legend(
+            "the name of each model", {words.NEGATIVE_BINOMIAL: spread, words.POISSON: poisson}
+        ),
+        "axis": plot.all_of(plot.log_axis(), plot.reference(1), plot.label("the ratio", words.RATE_RATIO)),
     }
     return {"ratio_plot": checks}

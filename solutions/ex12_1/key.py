@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from autograder.key import Cox, KaplanMeier, Sampled, choice, plot
+from autograder.key import Cox, KaplanMeier, Sampled, choice, plot, words
 
 FORMULA = "Surv(years, died) ~ treated + age + many_nodes"
 CURVES = "Surv(years, died) ~ treated"
@@ -74,25 +74,17 @@ def teaching_point(data):
 
 
 def plots(data):
-    curves = KaplanMeier(CURVES, data)
+    curves, axes = KaplanMeier(CURVES, data), (words.FOLLOW_UP, words.SURVIVAL)
 
     def steps(arm, name):
-        curve, what = curves.curve(arm), f"the Kaplan–Meier curve for {name}"
-        return plot.any_of(*(plot.steps(what, curve.times, unit * curve.survival) for unit in (1, 100)))
+        curve = curves.curve(arm)
+        return plot.steps(f"the Kaplan–Meier curve for {name}", curve.times, curve.survival, on=axes)
 
     treated, control = steps(1, "chemotherapy"), steps(0, "observation")
+    arms = {words.CONTROL: control, rf"{words.TREATED}|chemo|fluoro|\bfu\b|5.?fu|\blev|adjuvant": treated}
     checks = {
         "curves": plot.all_of(treated, control),
-        "labels": plot.all_of(
-            plot.label("the unit of time", r"year|\by(rs?)?\b", axis="x"),
-            plot.label("survival", "surviv|alive", axis="y"),
-        ),
-        "names": plot.legend(
-            "the name of each arm",
-            {
-                r"control|observ|untreated|no chemo|not treated|\b0\b": control,
-                r"chemo|treat|fluoro|5.?fu|levam|\b1\b": treated,
-            },
-        ),
+        "labels": plot.axes(axes, data["years"], (0, 1)),
+        "names": plot.loosely(plot.legend("the name of each arm", arms)),
     }
     return {"survival_plot": checks}

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from autograder.key import Sampled, choice, number, plot, row
+from autograder.key import Sampled, choice, number, plot, row, words
 
 LESSON = "ch1/cleaning"
 UNKNOWN = 999
@@ -139,12 +139,10 @@ def teaching_point(data):
 
 def plots(data):
     clean = Forms(data, ~data["id"].duplicated().to_numpy())
+    axes = words.HEIGHT, words.WEIGHT
     what = "a point for every person, at the corrected height"
     checks = {
-        "points": plot.any_of(*(plot.points(what, unit * clean.metres, clean.weight) for unit in (100, 1))),
-        "labels": plot.all_of(
-            plot.label("height and its unit", "height", r"\bc?m\b|met(re|er)", axis="x"),
-            plot.label("weight and its unit", "weight", "kg|kilo", axis="y"),
-        ),
+        "points": plot.points(what, clean.metres, clean.weight, on=axes),
+        "labels": plot.axes(axes, clean.metres, clean.weight),
     }
     return {"size_plot": checks}

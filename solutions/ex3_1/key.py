@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, choice, plot
+from autograder.key import Given, Linear, Simulated, choice, plot, words
 
 
 def simulate(rng, n=150):
@@ -36,13 +36,11 @@ def questions(data, patient_age):
 
 def plots(data):
     model = Linear("sbp ~ age", data)
+    line = plot.curve("the fitted line", data["age"], model.fit.fitted)
     checks = {
         "points": plot.points("a point for every person", data["age"], data["sbp"]),
-        "line": plot.curve("the fitted line", data["age"], model.fit.fitted),
-        "labels": plot.all_of(
-            plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"),
-            plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
-        ),
+        "line": plot.in_one_panel("the fitted line", line, plot.has("points")),
+        "labels": plot.axes((words.AGE, words.PRESSURE), data["age"], data["sbp"]),
     }
     return {"fit_plot": checks}
 

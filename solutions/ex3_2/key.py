@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Linear, Simulated, choice, plot
+from autograder.key import Linear, Simulated, choice, plot, words
 
 
 def simulate(rng, n=150, bmi_per_year=0.08):
@@ -49,18 +49,20 @@ def plots(data):
 
     def panel(term, name, unit):
         unadjusted = plot.coefficient(name, Linear(f"sbp ~ {term}", data), term)
-        names = {
-            "unadj|crude|before|alone|simple": unadjusted,
-            "adj|after|full": plot.coefficient(name, model, term),
-        }
-        estimates = plot.legend(f"both estimates for {name}, with their intervals and names", names)
-        label = plot.label("the unit", "mm ?hg", unit)
-        return estimates, plot.in_one_panel(f"the unit on the panel for {name}", label, unadjusted)
+        rows = {words.UNADJUSTED: unadjusted, words.ADJUSTED: plot.coefficient(name, model, term)}
+        what = f"both estimates for {name}, with their intervals and names"
+        label = plot.label("the unit", words.MMHG, unit)
+        return (
+            plot.in_one_panel(what, plot.legend(what, rows)),
+            plot.in_one_panel(f"the unit on the panel for {name}", label, plot.loosely(unadjusted)),
+        )
 
-    estimates, labels = zip(
-        panel("age", "age", r"year|\by(rs?)?\b"), panel("bmi", "BMI", "kg|unit"), strict=True
-    )
-    return {"coefficient_plot": {"estimates": plot.all_of(*estimates), "labels": plot.all_of(*labels)}}
+    age, bmi = panel("age", "age", words.PER_YEAR), panel("bmi", "BMI", words.PER_BMI_UNIT)
+    checks = {
+        "estimates": plot.all_of(age[0], bmi[0], plot.has("two panels")),
+        "labels": plot.all_of(age[1], bmi[1]),
+    }
+    return {"coefficient_plot": checks}
 
 
 def teaching_point(data):

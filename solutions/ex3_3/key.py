@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Logistic, Simulated, choice, plot
+from autograder.key import Given, Logistic, Simulated, choice, plot, words
 
 
 def simulate(rng, n=500):
@@ -57,21 +57,20 @@ def questions(data, patient_age, patient_cholesterol):
 
 def plots(data, patient_cholesterol):
     model, ages = Logistic(FORMULA, data), np.arange(35, 76)
+    axes = words.AGE.without_unit, words.RISK
 
     def risks(what, smoker):
         men = model.design.at(age=ages, male=1, smoker=smoker, cholesterol=patient_cholesterol)
-        risk = model.mean(men @ model.fit.b)
-        return plot.any_of(plot.curve(what, ages, risk), plot.curve(what, ages, 100 * risk))
+        return plot.curve(what, ages, model.mean(men @ model.fit.b), on=axes)
 
     groups = {
-        r"non|\b(no|not|never|0|false)\b": risks("the risk of non-smokers", 0),
-        "smok|yes": risks("the risk of smokers", 1),
+        words.NON_SMOKERS: risks("the risk of non-smokers", 0),
+        words.SMOKERS: risks("the risk of smokers", 1),
     }
-    labels = plot.label("age", "age", axis="x"), plot.label("risk", r"risk|prob|chance|\bpr? ?\(", axis="y")
     checks = {
         "curves": plot.all_of(*groups.values()),
-        "labels": plot.all_of(*labels),
-        "legend": plot.legend("the right name for each curve", groups),
+        "labels": plot.axes(axes, ages, groups[words.SMOKERS]["y"]),
+        "legend": plot.loosely(plot.legend("the right name for each curve", groups)),
     }
     return {"risk_plot": checks}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Diagnostics, Linear, Simulated, choice, plot
+from autograder.key import Diagnostics, Linear, Simulated, choice, plot, words
 
 
 def simulate(rng, n=150, per_clinic=100):
@@ -90,9 +90,17 @@ def plots(data):
         plot.points("residuals against fitted values", fitted, checks.model.residuals),
         plot.normal_quantiles("a Q-Q plot of the standardised residuals", standardised),
         plot.points("the scale-location plot", fitted, np.sqrt(np.abs(standardised)), within=0.01),
-        plot.points("standardised residuals against leverage", checks.leverage, standardised, within=0.01),
+        plot.points("standardised residuals against leverage", checks.leverage, standardised, within=0.02),
     )
-    return {"diagnostic_plot": {"panels": panels, "labels": plot.labelled()}}
+    labels = plot.all_of(
+        plot.has("four panels"),
+        plot.labelled(),
+        plot.label("fitted values", words.FITTED, axis="x"),
+        plot.label("residuals", words.RESIDUAL, axis="y"),
+        plot.label("normal quantiles", words.QUANTILE, axis="x"),
+        plot.label("leverage", words.LEVERAGE, axis="x"),
+    )
+    return {"diagnostic_plot": {"panels": panels, "labels": labels}}
 
 
 def teaching_point(data, clinic_a, clinic_b, clinic_c):

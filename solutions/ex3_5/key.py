@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from autograder.key import Given, Linear, Simulated, choice, plot, step
+from autograder.key import Given, Linear, Simulated, choice, plot, step, words
 
 
 def simulate(rng, n=300):
@@ -60,7 +60,7 @@ def questions(data, patient_age):
 def plots(data):
     fitted, man = Linear("sbp ~ age * sex", data).fit.fitted, data["sex"].to_numpy() == 1
     age, sbp = data["age"].to_numpy(), data["sbp"].to_numpy()
-    sexes = {r"wom|fem|\bf\b": ("women", ~man), r"m[ae]n|male|\bm\b": ("men", man)}
+    sexes = {words.WOMEN: ("women", ~man), words.MEN: ("men", man)}
     dots = {
         word: plot.points(f"the {sex} as points", age[rows], sbp[rows]) for word, (sex, rows) in sexes.items()
     }
@@ -68,16 +68,12 @@ def plots(data):
         word: plot.curve(f"the line for {sex}", age[rows], fitted[rows])
         for word, (sex, rows) in sexes.items()
     }
+    marks = {word: plot.any_of(dots[word], lines[word]) for word in sexes}
     checks = {
         "points": plot.all_of(*dots.values()),
         "lines": plot.all_of(*lines.values()),
-        "labels": plot.all_of(
-            plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"),
-            plot.label("pressure and its unit", "pressure|bp", "mm ?hg", axis="y"),
-        ),
-        "legend": plot.legend(
-            "the right name for each sex", {word: plot.any_of(dots[word], lines[word]) for word in sexes}
-        ),
+        "labels": plot.axes((words.AGE, words.PRESSURE), age, sbp),
+        "legend": plot.loosely(plot.legend("the right name for each sex", marks)),
     }
     return {"lines_plot": checks}
 

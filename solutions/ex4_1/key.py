@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Linear, Simulated, choice, plot
+from autograder.key import Linear, Simulated, choice, plot, words
 
 
 def simulate(rng, n=300):
@@ -96,14 +96,14 @@ def plots(data):
 
     estimates = {
         "visit|collider": estimate("visits model's", "age + bmi + visits"),
-        "weight|mediator|direct": estimate("weight model's", "age + bmi + weight_lost"),
-        r"crude|unadj|\bno(ne|thing)?\b": estimate("crude", "1"),
-        "age|total|adj|confounder": estimate("total", "age + bmi"),
+        r"weight|\bwt\b|mediator|\bdirect": estimate("weight model's", "age + bmi + weight_lost"),
+        words.UNADJUSTED: estimate("crude", "1"),
+        rf"\bage|bmi|total|confound|baseline|{words.ADJUSTED}": estimate("total", "age + bmi"),
     }
     checks = {
         "estimates": plot.in_one_panel("all four estimates with their intervals", *estimates.values()),
-        "names": plot.legend("the right name for each model", estimates),
-        "labels": plot.label("the unit", "mm ?hg"),
+        "names": plot.loosely(plot.legend("the right name for each model", estimates)),
+        "labels": plot.label("the unit", words.MMHG),
     }
     return {"estimates_plot": checks}
 

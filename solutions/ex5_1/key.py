@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Logistic, Risks, Simulated, choice, plot
+from autograder.key import Logistic, Risks, Simulated, choice, plot, words
 
 
 def simulate(rng, n=1500):
@@ -48,13 +48,11 @@ def questions(data):
 def plots(data):
     lower, upper = Risks(fit(data), "treated").difference_interval().right[0].value
     centre, spread = (lower + upper) / 2, (upper - lower) / 3.92
-    what = "a histogram of resampled differences"
+    axes = words.RISK_DIFFERENCE, words.COUNT
     checks = {
-        "histogram": plot.any_of(
-            *(plot.histogram(what, scale * centre, scale * spread) for scale in (1, 100))
-        ),
+        "histogram": plot.histogram("a histogram of resampled differences", centre, spread, on=axes[0]),
         "limits": plot.all_of(plot.percentile(2.5), plot.percentile(97.5)),
-        "labels": plot.labelled(),
+        "labels": plot.axes(axes, (lower, upper)),
     }
     return {"bootstrap_plot": checks}
 

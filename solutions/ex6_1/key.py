@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Linear, Robust, Simulated, choice, plot
+from autograder.key import Given, Linear, Robust, Simulated, choice, plot, words
 
 
 def simulate(rng, n=500):
@@ -61,18 +61,17 @@ def questions(data, patient_bmi, older_age):
 
 
 def plots(data):
+    age, bone, axes = data["age"], data["bone"], (words.AGE, words.BONE_DENSITY)
+    spline, line = Linear(SPLINE, data).fit.fitted, Linear("bone ~ age", data).fit.fitted
     fits = {
-        "spline|curve|cubic|rcs|non.?linear": plot.curve(
-            "the spline", data["age"], Linear(SPLINE, data).fit.fitted
-        ),
-        "line|straight": plot.curve("the straight line", data["age"], Linear("bone ~ age", data).fit.fitted),
+        words.SPLINE: plot.curve("the spline", age, spline, on=axes),
+        words.STRAIGHT_LINE: plot.curve("the straight line", age, line, on=axes),
     }
-    density = plot.label("bone density and its unit", "bone|bmd|density", "mg", axis="y")
     checks = {
-        "points": plot.points("a point for every woman", data["age"], data["bone"]),
+        "points": plot.points("a point for every woman", age, bone, on=axes),
         "fits": plot.all_of(*fits.values()),
-        "legend": plot.legend("the right name for each fit", fits),
-        "labels": plot.all_of(plot.label("age and its unit", "age", r"year|\by(rs?)?\b", axis="x"), density),
+        "legend": plot.loosely(plot.legend("the right name for each fit", fits)),
+        "labels": plot.axes(axes, age, bone),
     }
     return {"bone_plot": checks}
 

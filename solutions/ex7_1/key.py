@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Clustered, Linear, Simulated, choice, mistake, number, plot, step
+from autograder.key import Clustered, Linear, Simulated, choice, mistake, number, plot, step, words
 
 
 def simulate(rng, n=160):
@@ -122,10 +122,7 @@ def questions(data, visits):
 def plots(data):
     fitted, drug = Linear(ANCOVA, data).fit.fitted, data["treated"].to_numpy() == 1
     before, after = data["baseline"].to_numpy(), data["final"].to_numpy()
-    arms = {
-        "placebo|control|untreated": ("placebo", ~drug),
-        r"drug|active|\btreat(ed|ment)\b(?!: \d)": ("drug", drug),
-    }
+    arms = {words.CONTROL: ("placebo", ~drug), words.TREATED: ("drug", drug)}
     dots = {
         word: plot.points(f"the {arm} arm as points", before[rows], after[rows])
         for word, (arm, rows) in arms.items()
@@ -134,16 +131,12 @@ def plots(data):
         word: plot.curve(f"the {arm} arm's line", before[rows], fitted[rows])
         for word, (arm, rows) in arms.items()
     }
+    marks = {word: plot.any_of(dots[word], lines[word]) for word in arms}
     checks = {
         "points": plot.all_of(*dots.values()),
-        "lines": plot.all_of(*lines.values()),
-        "labels": plot.all_of(
-            plot.label("baseline and its unit", "baseline|start|before|initial", "mm ?hg", axis="x"),
-            plot.label("the unit", "mm ?hg", axis="y"),
-        ),
-        "legend": plot.legend(
-            "the right name for each arm", {word: plot.any_of(dots[word], lines[word]) for word in arms}
-        ),
+        "lines": plot.all_of(*lines.values(), plot.parallel()),
+        "labels": plot.axes((words.BASELINE_PRESSURE, words.FINAL_PRESSURE), before, after),
+        "legend": plot.loosely(plot.legend("the right name for each arm", marks)),
     }
     return {"trial_plot": checks}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Given, Logistic, Simulated, Validation, choice, plot
+from autograder.key import Given, Logistic, Simulated, Validation, choice, plot, words
 
 
 def simulate(rng):
@@ -78,18 +78,12 @@ def plots(data, new_patients):
     order = np.argsort(log_odds).reshape(10, -1)
     predicted = (1 / (1 + np.exp(-log_odds)))[order].mean(axis=1)
     observed = new_patients["readmitted"].to_numpy()[order].mean(axis=1)
-    what = "ten groups of the new patients"
+    axes = words.PREDICTED_RISK, words.OBSERVED_RISK
     checks = {
-        "groups": plot.any_of(
-            *(plot.points(what, unit * predicted, unit * observed, within=0.01) for unit in (1, 100))
-        ),
-        "diagonal": plot.any_of(
-            *(plot.curve("the diagonal", unit * predicted, unit * predicted) for unit in (1, 100))
-        ),
-        "labels": plot.all_of(
-            plot.label('"predicted"', "predict|expect|estimat", axis="x"),
-            plot.label('"observed"', "observ|actual|fraction|proportion", axis="y"),
-        ),
+        "groups": plot.points("ten groups of the new patients", predicted, observed, within=0.01, on=axes),
+        # The highest group may lie far to the right of where a diagonal needs to end.
+        "diagonal": plot.curve("the diagonal", predicted[:-1], predicted[:-1], on=axes),
+        "labels": plot.axes(axes, predicted, observed),
     }
     return {"calibration_plot": checks}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Logistic, Risks, Simulated, choice, mistake, number, plot, step
+from autograder.key import Logistic, Risks, Simulated, choice, mistake, number, plot, step, words
 
 
 def simulate(rng, n=3000):
@@ -115,22 +115,25 @@ def plots(data):
     terms = "I(sedative * (1 - female))", "I(sedative * female)"
     interaction = Logistic(f"fell ~ {' + '.join(terms)} + female + age + frailty", cohort)
 
+    def ratio(what, model, term="sedative"):
+        return plot.ratio(what, model, term, as_point=True)
+
     def within(sex, female):
         alone = Logistic("fell ~ sedative + age + frailty", cohort[cohort["female"] == female])
         what = f"the odds ratio in {sex}"
-        return plot.any_of(plot.ratio(what, alone, "sedative"), plot.ratio(what, interaction, terms[female]))
+        return plot.any_of(ratio(what, alone), ratio(what, interaction, terms[female]))
 
     rows = {
-        "wom|fem": within("women", 1),
-        r"\bm(en|ale)": within("men", 0),
-        "unadj|crude": plot.ratio("the unadjusted odds ratio", Logistic(CRUDE, cohort), "sedative"),
-        "adj|all|main": plot.ratio("the adjusted odds ratio", Logistic(MAIN, cohort), "sedative"),
+        words.WOMEN: within("women", 1),
+        words.MEN: within("men", 0),
+        words.UNADJUSTED: ratio("the unadjusted odds ratio", Logistic(CRUDE, cohort)),
+        words.ADJUSTED: ratio("the adjusted odds ratio", Logistic(MAIN, cohort)),
     }
     checks = {
         "estimates": plot.all_of(*rows.values()),
         "scale": plot.all_of(plot.log_axis(), plot.reference(1)),
-        "names": plot.legend("the right name for each row", rows),
-        "labels": plot.label("the odds ratio and the exposure", r"odds|\bOR\b", "sedative"),
+        "names": plot.loosely(plot.legend("the right name for each row", rows)),
+        "labels": plot.label("the odds ratio and the exposure", words.ODDS_RATIO, "sedat"),
     }
     return {"forest_plot": checks}
 
