@@ -49,9 +49,10 @@ def estimate(
     return {"kind": "estimate", "what": what, "within": within, "as_point": as_point} | values
 
 
-def coefficient(what: str, model: Any, term: str, *, as_point: bool = False) -> PlotCheck:
+def coefficient(what: str, model: Any, term: str, per: float = 1, *, as_point: bool = False) -> PlotCheck:
     """A model's coefficient with its 95% interval."""
-    return estimate(what, model.b[term], model.b[term] + _REACH_95 * model.se[term], as_point=as_point)
+    b, se = per * model.b[term], per * model.se[term]
+    return estimate(what, b, b + _REACH_95 * se, as_point=as_point)
 
 
 def ratio(what: str, model: Any, term: str, per: float = 1, *, as_point: bool = False) -> PlotCheck:

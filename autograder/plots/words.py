@@ -27,14 +27,20 @@ def but_not(word: str, other: str) -> str:
     return rf"^(?!.*(?:{other})).*(?:{word})"
 
 
+def per(unit: str, step: int = 1) -> str:
+    """Fits "per year", "/yr" and "for each extra year"; or, with a step, "per 10 years"."""
+    number = r"(1\D+)?" if step == 1 else rf"{step}\D+"
+    other_spelling = {1: rf"|({unit})\W*-1", 10: "|decade" * (unit == YEAR)}.get(step, "")
+    return rf"(\bper|/|\beach|\bevery|\bfor)\D*{number}({unit}){other_spelling}"
+
+
 # Units
 MMHG = r"mm\W{0,2}(of )?(hg|mercury)|millimet\w+ (of )?(hg|mercury)"
-_YEAR = r"year|\by(rs?)?\b"
+YEAR = r"year|\by(rs?)?\b"
 _PERCENT = r"%|per ?cent|\bpp\b|\bper 100\b"
 _PER_AREA = r" ?(/|per|·|\*)? ?(cm|sq|centi)"
-PER_YEAR = rf"(\bper|/|\beach|\bevery|\bfor)\D*(1\D+)?({_YEAR})|({_YEAR})\W*-1"
-PER_BMI_UNIT = r"(\bper|/|\beach|\bevery|\bfor)\D*(1\D+)?(kg|kilo|unit|point|bmi)"
-YEARS: Units = ((1, _YEAR),)
+BMI_UNIT = "kg|kilo|unit|point|bmi"
+YEARS: Units = ((1, YEAR),)
 TIME_IN_YEARS: Units = (
     *YEARS,
     (12, r"month|\bmos?\b|\bmths?\b"),
@@ -116,7 +122,7 @@ CONTROL = (
     r"placebo|\bpbo\b|control|\bctrl\b|\bobs(ervation\w*)?\b|untreated|usual|standard|surgery (alone|only)"
     r"|\b(no|not|without|non)\W*(adjuvant )?(chemo|treat|drug)|(treated|treatment|drug|chemo\w*)\W+(no|false)\b"
 )
-TREATED = r"drug|active|\btreat|\btrt\b|\b[tr]x\b|intervention|medic|therap|experimental"
+TREATED = r"drug|active|\btreat|\btrt\b|\b[tr]x\b|intervention|medic|therap|experiment|\banti|\bnew\b|pill|tablet|verum"
 UNADJUSTED = (
     r"un-?adj|crude|\b(no|not|non|without|before|pre)\W*(adj|covar|confound|control)|\bbefore\b|simple|uni-?var"
     r"|\braw\b|naive|marginal|\bno(ne|thing)\b|single|~ ?\w+$|"

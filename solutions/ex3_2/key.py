@@ -47,17 +47,18 @@ def questions(data):
 def plots(data):
     model = Linear(FULL, data)
 
-    def panel(term, name, unit):
-        unadjusted = plot.coefficient(name, Linear(f"sbp ~ {term}", data), term)
-        rows = {words.UNADJUSTED: unadjusted, words.ADJUSTED: plot.coefficient(name, model, term)}
+    def panel(term, name, unit, steps):
+        simple, estimates, labels = Linear(f"sbp ~ {term}", data), [], []
         what = f"both estimates for {name}, with their intervals and names"
-        label = plot.label("the unit", words.MMHG, unit)
-        return (
-            plot.in_one_panel(what, plot.legend(what, rows)),
-            plot.in_one_panel(f"the unit on the panel for {name}", label, plot.loosely(unadjusted)),
-        )
+        for step in steps:
+            before, after = (plot.coefficient(name, each, term, step) for each in (simple, model))
+            rows = plot.legend(what, {words.UNADJUSTED: before, words.ADJUSTED: after})
+            label = plot.label("the unit", words.MMHG, words.per(unit, step))
+            estimates.append(plot.in_one_panel(what, rows))
+            labels.append(plot.in_one_panel(f"the unit on the panel for {name}", label, plot.loosely(before)))
+        return plot.any_of(*estimates), plot.any_of(*labels)
 
-    age, bmi = panel("age", "age", words.PER_YEAR), panel("bmi", "BMI", words.PER_BMI_UNIT)
+    age, bmi = panel("age", "age", words.YEAR, (1, 5, 10)), panel("bmi", "BMI", words.BMI_UNIT, (1, 5, 10))
     checks = {
         "estimates": plot.all_of(age[0], bmi[0], plot.has("two panels")),
         "labels": plot.all_of(age[1], bmi[1]),
