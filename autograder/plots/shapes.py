@@ -88,7 +88,7 @@ def find_steps(panel: Part, x: Any, y: Any, within: float) -> Names:
         on_step = (at_y >= np.minimum(*sides) - reach_y) & (at_y <= np.maximum(*sides) + reach_y)
         return bool(on_step.all() and _spans(at_x, x))
 
-    if (in_view(panel, "x", x) & in_view(panel, "y", y)).mean() < 0.8:
+    if (in_view(panel, "x", x) & in_view(panel, "y", y)).mean() < 0.7:
         return None
     return [(layer["name"],) for layer in layers(panel, "steps") if follows(layer)] or None
 
@@ -144,6 +144,10 @@ def find_percentile(panel: Part, percent: float) -> Names:
 def _histograms(panel: Part) -> list[tuple[Part, Any, Any, float]]:
     """Each with the middles of its bars, their shares and their width."""
     bars = [(layer, *xy(layer)) for layer in layers(panel, "bars")]
+    if len(bars) > 1 and all(
+        layer["x"] == bars[0][0]["x"] for layer, _, _ in bars
+    ):  # Tails in another colour.
+        bars.append((*bars[0][:2], sum(y for _, _, y in bars)))
     return [
         (layer, x, y / y.sum(), float(np.median(np.diff(np.sort(x)))))
         for layer, x, y in bars

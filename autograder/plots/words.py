@@ -78,7 +78,9 @@ SURVIVAL = Quantity(
 )
 RISK = Quantity(
     "risk",
-    but_not(rf"risk|prob|chance|likel|\bpr? ?[(\[]|^p\b|incidence|proportion|{_PERCENT}", _NOT_A_RISK),
+    but_not(
+        rf"risk|prob|chance|likel|predicted|\bpr? ?[(\[]|^p\b|incidence|proportion|{_PERCENT}", _NOT_A_RISK
+    ),
     SHARE,
 )
 PREDICTED_RISK = Quantity("predicted risk", but_not(_PREDICTED, f"{_OBSERVED}|{_NOT_A_RISK}"), SHARE)

@@ -36,7 +36,7 @@ def questions(data, patient_age):
 
 def plots(data):
     model = Linear("sbp ~ age", data)
-    line = plot.curve("the fitted line", data["age"], model.fit.fitted)
+    line = plot.curve("the fitted line", data["age"], model.fit.fitted, within=0.015)  # Typed coefficients.
     checks = {
         "points": plot.points("a point for every person", data["age"], data["sbp"]),
         "line": plot.in_one_panel("the fitted line", line, plot.has("points")),

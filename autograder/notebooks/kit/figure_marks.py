@@ -11,7 +11,7 @@ _NO_STYLE = ("None", "none", "", " ", None)
 
 
 class Marks(NamedTuple):
-    """`style` is a line's dashes, or the shape of a point."""
+    """`style` is a line's dashes, or a point's shape and whether it is filled."""
 
     kind: str
     xy: Any
@@ -26,11 +26,12 @@ def marks_on(axes: Any) -> list[Marks]:
     found = [marks for artist in artists for marks in marks_of(artist, axes.transData)]
     found += [marks for bars in _bar_charts(axes) for marks in _bars(bars)]
     others: list[Marks] = []
-    points: dict[tuple[str, Any], dict[bytes, Any]] = {}
-    for marks in found:
+    points: dict[tuple[str, Any], dict[Any, Any]] = {}
+    for at, marks in enumerate(found):
         xy = marks.xy[(np.abs(marks.xy) < 1e100).all(axis=1)]
         if len(xy) and marks.kind == "points":
-            points.setdefault((marks.colour, marks.style), {})[xy.tobytes()] = xy
+            # A cloud that is drawn twice counts once, but two people may share one point.
+            points.setdefault((marks.colour, marks.style), {})[xy.tobytes() if len(xy) > 1 else at] = xy
         elif len(xy):
             others.append(marks._replace(xy=xy))
     return [Marks("points", np.vstack(list(xys.values())), *look) for look, xys in points.items()] + others
@@ -52,7 +53,8 @@ def marks_of(artist: Any, data: Any = None) -> Iterator[Marks]:
         if artist.get_marker() not in _NO_STYLE and artist.get_markersize():
             colour = _colour(artist.get_markerfacecolor(), artist.get_markeredgecolor())
             xy = placed(artist.get_xydata(), artist.get_transform())
-            yield Marks("points", xy, colour, _marker_shape(artist.get_marker()))
+            is_filled = bool(_colour(artist.get_markerfacecolor()))
+            yield Marks("points", xy, colour, (_marker_shape(artist.get_marker()), is_filled))
         if artist.get_linestyle() not in _NO_STYLE and artist.get_linewidth():
             xy = placed(artist.get_path().vertices, artist.get_transform())
             yield from _lines(xy, _colour(artist.get_color()), str(artist.get_linestyle()))
@@ -79,7 +81,9 @@ def marks_of(artist: Any, data: Any = None) -> Iterator[Marks]:
 def _points(points: Any, xy: Any) -> Iterator[Marks]:
     """seaborn draws every group in one collection."""
     points.update_scalarmappable()
-    colours = points.get_facecolor() if np.any(points.get_facecolor()[:, 3:]) else points.get_edgecolor()
+    faces = points.get_facecolor()
+    is_filled = any(map(_colour, np.unique(faces, axis=0)))
+    colours = faces if is_filled else points.get_edgecolor()
     shapes = points.get_paths()
     if not (len(xy) and len(colours) and len(shapes)) or np.array_equal(points.get_sizes(), [0]):
         return
@@ -89,7 +93,7 @@ def _points(points: Any, xy: Any) -> Iterator[Marks]:
     groups: dict[tuple[str, Any], list[int]] = {}
     for at, colour in enumerate(np.resize(colour_of, len(xy))):
         groups.setdefault((names[colour], shape_of[id(shapes[at % len(shapes)])]), []).append(at)
-    yield from (Marks("points", xy[rows], *look) for look, rows in groups.items())
+    yield from (Marks("points", xy[rows], name, (shape, is_filled)) for (name, shape), rows in groups.items())
 
 
 def _lines(xy: Any, colour: str, dashes: str) -> Iterator[Marks]:
