@@ -8,7 +8,7 @@ demo: $(READY)
 	$(BIN)/clinreg demo
 
 test: $(READY)
-	$(BIN)/pytest -n auto --dist loadfile
+	$(BIN)/pytest -n auto --dist loadgroup
 
 lint: $(READY)
 	$(BIN)/ruff check .

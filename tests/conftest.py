@@ -8,6 +8,9 @@ import threading
 import pytest
 from hypothesis import settings
 
+from autograder.run.confine import why_unavailable
+from autograder.run.runner import Runner
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -19,6 +22,13 @@ def program(*names):
     return path
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A folder's tests share costly fixtures, such as the built book, so one worker gets them all."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group(item.path.parent.name))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
@@ -26,6 +36,12 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"No test may be skipped here: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session")
+def warm_runner():
+    with Runner(sandbox=not why_unavailable()) as runner:
+        yield runner
 
 
 # Playwright holds an event loop while it is open, which would break later tests that start kernels.

@@ -33,5 +33,5 @@ jobs:
           cache-dependency-path: requirements.txt
       - run: pip install -r requirements.txt -e .
       - run: >-
-          pytest -n auto --dist loadfile tests/record tests/repair tests/judge tests/plots tests/exercise
+          pytest -n auto --dist loadgroup tests/record tests/repair tests/judge tests/plots tests/exercise
           tests/downloads tests/people tests/export tests/starter/test_reading.py

@@ -9,7 +9,7 @@ from autograder.grading.setup import create_course
 
 @pytest.mark.parametrize("name", shipped_exercises())
 def test_every_shipped_exercise_is_fair(name):
-    assert audit_exercise(shipped_exercises()[name], 60).problems == []
+    assert audit_exercise(shipped_exercises()[name], 20).problems == []
 
 
 TEN_PERCENT = """

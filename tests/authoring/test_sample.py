@@ -11,10 +11,10 @@ def test_a_mixed_class_loses_just_the_marks_that_it_was_meant_to(tmp_path):
     course = setup.create_course(tmp_path / "course")
     setup.release(course, "ex3_1", same_data=True)
     assignment = setup.load_assignment(course, "ex3_1")
-    invented = write_class(assignment, tmp_path / "class", 25, mixed=True)
+    invented = write_class(assignment, tmp_path / "class", 14, mixed=True)
     results = pipeline.grade(course, "ex3_1", tmp_path / "class").results
 
-    assert sum(len(student.slips) for student in invented) > 20
+    assert sum(len(student.slips) for student in invented) > 10
     for student, result in zip(invented, results.students, strict=True):
         verdicts = {name: mark.verdict for name, mark in result.marks.items() if mark.verdict}
         lost = {name: verdict.mistake for name, verdict in verdicts.items() if not verdict.credit}

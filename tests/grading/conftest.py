@@ -9,7 +9,6 @@ from autograder.course.folder import Course
 from autograder.grading import pipeline
 from autograder.grading.setup import create_course, load_assignment, release
 from autograder.run.confine import why_unavailable
-from autograder.run.runner import Runner
 from tests.grading.helper import EXERCISE
 
 
@@ -23,12 +22,6 @@ def pristine(tmp_path_factory):
 @pytest.fixture(scope="session")
 def assignment(pristine):
     return load_assignment(pristine, EXERCISE)
-
-
-@pytest.fixture(scope="module")
-def warm_runner():
-    with Runner(sandbox=not why_unavailable()) as runner:
-        yield runner
 
 
 @pytest.fixture

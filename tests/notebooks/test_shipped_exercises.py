@@ -19,18 +19,10 @@ from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.layout import notebook_text
 from autograder.notebooks.practice import practice_notebook
 from autograder.repair.code import STUB_LINE
-from autograder.run.confine import why_unavailable
 from autograder.run.job import Job
-from autograder.run.runner import Runner
 
 STUDENT = "s1234"
 FINGERPRINTS = json.loads(Path(__file__).with_name("data_fingerprints.json").read_text())
-
-
-@pytest.fixture(scope="module")
-def runner():
-    with Runner(sandbox=not why_unavailable()) as runner:
-        yield runner
 
 
 @pytest.fixture(scope="module", params=shipped_exercises())
@@ -61,21 +53,21 @@ def typed_in(assignment, values):
     return notebook
 
 
-def test_the_worked_solution_earns_every_mark_and_the_untouched_notebook_none(runner, assignment):
+def test_the_worked_solution_earns_every_mark_and_the_untouched_notebook_none(warm_runner, assignment):
     worked, untouched = verdicts(
-        runner, assignment, [answered(assignment, STUDENT, {}), assignment.student_notebook()]
+        warm_runner, assignment, [answered(assignment, STUDENT, {}), assignment.student_notebook()]
     )
     assert worked.keys() == assignment.exercise.practice_questions.keys()
     assert {verdict.status for verdict in worked.values()} == {"right"}
     assert {verdict.status for verdict in untouched.values()} == {"missing"}
 
 
-def test_typed_numbers_pass_when_rounded(runner, assignment):
+def test_typed_numbers_pass_when_rounded(warm_runner, assignment):
     typed = {
         name: literal(question.right[0].value, 12 if question.kind == "row" else 3)
         for name, question in assignment.questions(STUDENT).items()
     }
-    (found,) = verdicts(runner, assignment, [typed_in(assignment, typed)])
+    (found,) = verdicts(warm_runner, assignment, [typed_in(assignment, typed)])
     assert {verdict.status for verdict in found.values()} == {"right"}
 
 

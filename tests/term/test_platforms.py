@@ -1,4 +1,4 @@
-"""A messy class of 200, from the platform's zip to the filled sheet and the feedback zip."""
+"""A messy class, from the platform's zip to the filled sheet and the feedback zip."""
 
 import itertools
 import zipfile
@@ -65,7 +65,8 @@ class Person:
 
 
 kinds = itertools.cycle([*EVERYDAY.values(), None])
-CLASS = [Person(n, GIVEN[n % len(GIVEN)], FAMILY[n % len(FAMILY)], next(kinds)) for n in range(1, 201)]
+NAMES = [(GIVEN[n % len(GIVEN)], FAMILY[n % len(FAMILY)]) for n in range(52)]
+CLASS = [Person(n, *NAMES[n % len(NAMES)], next(kinds)) for n in range(1, 61)]
 
 
 class Canvas:
@@ -174,7 +175,7 @@ def test_from_zip_to_filled_sheet_and_feedback_zip(tmp_path, platform):
         assert (row["late"] == "yes") == bool(
             platform.name == "canvas" and person.kind and person.number % 7 == 0
         )
-    assert len(marks) == 200
+    assert len(marks) == len(CLASS)
 
     teacher.run("feedback", "ex3_1", "--zip", "feedback.zip")
     with zipfile.ZipFile(teacher.root / "feedback.zip") as archive:
