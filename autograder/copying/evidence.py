@@ -6,9 +6,9 @@ from pathlib import Path
 
 from autograder.copying.excerpts import Line, excerpt
 from autograder.copying.numbers import borrowed_numbers
-from autograder.copying.origins import origin_of
+from autograder.copying.origins import Origin, origin_of
 from autograder.copying.passages import shared_passages
-from autograder.copying.solution import Solution
+from autograder.copying.solution import Solution, Spans
 from autograder.copying.wording import Scaffold, Text
 from autograder.course.folder import Course
 from autograder.course.release import read_release
@@ -16,8 +16,10 @@ from autograder.exercise.blocks import Code
 from autograder.exercise.source import read_source
 from autograder.feedback.work import read_cells
 from autograder.gradebook.results import Results, StudentResult
+from autograder.grading.cores import on_all_cores
 
 MOST_SHOWN = 100
+_WORKS_FOR_A_CORE = 100
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,18 @@ def find_evidence(course: Course, results: Results) -> Evidence:
     given += [path.read_text(encoding="utf-8") for path in released.parent.glob("*.Rmd")]
     given += [hint for block in blocks if isinstance(block, Code) for hint in block.hints + block.r_hints]
     scaffold = Scaffold(given)
-    texts = [
-        (work, _own_text(work.notebook, exercise_id, scaffold)) for work in works.values() if work.notebook
-    ]
+    solution, salt = Solution(blocks, scaffold), read_release(course, exercise_id).salt
 
-    solution = Solution(blocks, scaffold)
+    def read(key: str) -> tuple[Text, Spans | None, Origin]:
+        text = _own_text(course.graded_notebook(exercise_id, key), exercise_id, scaffold)
+        return (
+            text,
+            solution.shared_with(text),
+            origin_of(course.submitted_notebook(exercise_id, key).parent, salt),
+        )
+
+    found = dict(zip(works, on_all_cores(read, list(works), least_for_a_core=_WORKS_FOR_A_CORE), strict=True))
+    texts = [(works[key], text) for key, (text, _, _) in found.items()]
     shared = shared_passages(
         [text.words for _, text in texts], [*scaffold.words, *solution.text.words, *solution.code.words]
     )
@@ -63,11 +72,11 @@ def find_evidence(course: Course, results: Results) -> Evidence:
         (work, text), (other, its_text) = (texts[at] for at in each.students)
         pairs.append(Match(work, other, excerpt(text, each.spans[0]), excerpt(its_text, each.spans[1])))
     from_solution = [
-        Match(work, None, excerpt(text, spans[0]), excerpt(solution.text, sorted(spans[1])))
-        for work, text in texts
-        if (spans := solution.shared_with(text))
+        Match(works[key], None, excerpt(text, spans[0]), excerpt(solution.text, sorted(spans[1])))
+        for key, (text, spans, _) in found.items()
+        if spans
     ]
-    signs = tuple(_signs(course, results, works))
+    signs = tuple(_signs(works, {key: origin for key, (_, _, origin) in found.items()}))
     return Evidence(tuple(pairs), len(shared[MOST_SHOWN:]), tuple(from_solution), signs)
 
 
@@ -79,17 +88,16 @@ def _own_text(notebook: Path, exercise_id: str, scaffold: Scaffold) -> Text:
 
 
 def _signs(
-    course: Course, results: Results, works: Mapping[str, StudentResult]
+    works: Mapping[str, StudentResult], origins: Mapping[str, Origin]
 ) -> Iterator[tuple[StudentResult, str]]:
     for key, owner, names in borrowed_numbers(works):
         yield (
             works[key],
             f"Wrong on their own data, and right on {works[owner].student_id}'s: {', '.join(names)}.",
         )
-    salt = read_release(course, results.exercise_id).salt
     typists = {work.typed_id: work for work in works.values() if work.typed_id}
     for key, work in works.items():
-        origin = origin_of(course.submitted_notebook(results.exercise_id, key).parent, salt)
+        origin = origins[key]
         if origin.is_other_release:
             yield work, "The file began as one that another course handed out, such as last year's."
         if origin.outputs_id != work.typed_id and (classmate := typists.get(origin.outputs_id or "")):

@@ -40,4 +40,4 @@ def borrowed_numbers(works: Mapping[str, StudentResult]) -> Iterator[tuple[str, 
 
 
 def _rounded(numbers: tuple[float, ...], figures: int) -> tuple[float, ...]:
-    return tuple(float(f"{number:.{figures}g}") for number in numbers)
+    return tuple([float(f"{number:.{figures}g}") for number in numbers])

@@ -12,9 +12,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from autograder.copying.surprise import FEW, RUN, ClassWording
+from autograder.copying.surprise import FEW, RUN, ClassWording, Numbers
 
 KEPT = 0.85  # The share of words that a copier leaves as they are.
 UNRELATED = -0.1  # For each word of a stretch that the other text does not have.
@@ -38,15 +39,13 @@ def shared_passages(texts: Sequence[Sequence[str]], given: Sequence[str] = ()) -
     if sum(map(bool, texts)) < 2:
         return []
     wording = ClassWording(texts, given)
-    weights = {pair: _best_passage(wording, *pair)[0] for pair in _likely_pairs(wording)}
+    passages = _Passages(wording)
+    weights = {pair: passages.best(*pair)[0] for pair in _likely_pairs(wording)}
     # A small class shows less of its habits, so more of what is usual looks unusual.
     enough = _usual_weight(weights) + MARGIN * max(1, 200 / len(texts)) ** (1 / 3)
     found = []
     for one, other in (pair for pair, weight in weights.items() if weight >= enough):
-        (weight, spans), (its_weight, its_spans) = (
-            _best_passage(wording, one, other),
-            _best_passage(wording, other, one),
-        )
+        (weight, spans), (its_weight, its_spans) = passages.shared(one, other), passages.shared(other, one)
         if its_weight >= enough and spans and its_spans:
             found.append(Shared((one, other), min(weight, its_weight), (spans, its_spans)))
     return sorted(found, key=lambda shared: -shared.weight)
@@ -64,30 +63,49 @@ def _usual_weight(weights: Mapping[tuple[int, int], float]) -> float:
 
 def _likely_pairs(wording: ClassWording) -> list[tuple[int, int]]:
     """Each student with the few who are most like them, as a whole and in what hardly anyone else wrote."""
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for most_writers in (max(FEW, wording.students // 3), FEW):
         used = (wording.surprise > 0) & (wording.writers > 1) & (wording.writers <= most_writers)
         entries = np.sqrt(wording.surprise[used]), (wording.author[used], wording.run[used])
         runs = sparse.csr_array(entries, shape=(wording.students, len(wording.run)))
         likeness = (runs @ runs.T).toarray()
         np.fill_diagonal(likeness, 0)
-        for student, row in enumerate(likeness):
-            nearest = np.argsort(-row)[:NEIGHBOURS]
-            pairs |= {
-                (min(student, other), max(student, other)) for other in nearest[row[nearest] > 0].tolist()
-            }
+        nearest = np.argpartition(-likeness, min(NEIGHBOURS, wording.students - 1))[:, :NEIGHBOURS]
+        students, places = np.nonzero(np.take_along_axis(likeness, nearest, 1) > 0)
+        pairs |= {(one, other) for one, other in np.sort([students, nearest[students, places]], 0).T.tolist()}
     return sorted(pairs)
 
 
-def _best_passage(wording: ClassWording, student: int, source: int) -> tuple[float, list[Span]]:
-    """The stretch of the student's text that is most likely to follow the source, and its unusual shared runs."""
-    own, theirs = wording.of(student), wording.of(source)
-    agrees = np.isin(wording.run[own], wording.run[theirs])
-    parts = np.where(np.isin(wording.context[own], wording.context[theirs]), math.log(1 - KEPT), UNRELATED)
-    weights = np.where(agrees, np.log(KEPT * np.exp(wording.surprise[own]) + 1 - KEPT), parts)
-    sums = np.concatenate([[0], np.cumsum(weights * wording.is_first_use[own])])
-    stop = int(np.argmax(sums - np.minimum.accumulate(sums)))
-    start = int(np.argmin(sums[: stop + 1]))
-    is_unusual = (wording.writers[own] <= max(4, wording.students // 4)) & ~wording.is_given[own]
-    ends = start + np.flatnonzero((agrees & is_unusual)[start:stop])
-    return float(sums[stop] - sums[start]), [(max(0, end - RUN + 1), end) for end in ends.tolist()]
+class _Passages:
+    def __init__(self, wording: ClassWording) -> None:
+        self._wording = wording
+        self._if_agreeing = np.log(KEPT * np.exp(wording.surprise) + 1 - KEPT)
+        self._is_theirs = np.zeros(len(wording.run), bool)
+
+    def best(self, student: int, source: int) -> tuple[float, slice]:
+        """The stretch of the student's text that is most likely to follow the source."""
+        wording = self._wording
+        own, theirs = wording.of(student), wording.of(source)
+        parts = np.where(self._among(wording.context, own, theirs), math.log(1 - KEPT), UNRELATED)
+        weights = np.where(self._among(wording.run, own, theirs), self._if_agreeing[own], parts)
+        sums = np.zeros(len(weights) + 1)
+        (weights * wording.is_first_use[own]).cumsum(out=sums[1:])
+        stop = int((sums - np.minimum.accumulate(sums)).argmax())
+        start = int(sums[: stop + 1].argmin())
+        return float(sums[stop] - sums[start]), slice(start, stop)
+
+    def shared(self, student: int, source: int) -> tuple[float, list[Span]]:
+        """The weight of that stretch, and its unusual shared runs."""
+        wording, (weight, stretch) = self._wording, self.best(student, source)
+        own = wording.of(student)
+        is_unusual = (wording.writers[own] <= max(4, wording.students // 4)) & ~wording.is_given[own]
+        agrees = self._among(wording.run, own, wording.of(source))
+        ends = stretch.start + np.flatnonzero((agrees & is_unusual)[stretch])
+        return weight, [(max(0, end - RUN + 1), end) for end in ends.tolist()]
+
+    def _among(self, runs: Numbers, own: slice, theirs: slice) -> NDArray[np.bool_]:
+        """As `np.isin`, which takes thirty times as long to set up its table."""
+        self._is_theirs[runs[theirs]] = True
+        found = self._is_theirs[runs[own]]
+        self._is_theirs[runs[theirs]] = False
+        return found

@@ -10,6 +10,8 @@ from autograder.exercise.blocks import Block, Code, Discussion, Written
 RUN = 5
 FEWEST_WORDS = 24  # The course teaches how to word a result, so one sentence may well be the solution's.
 
+Spans = tuple[list[Span], list[Span]]
+
 
 class Solution:
     def __init__(self, blocks: Sequence[Block], scaffold: Scaffold) -> None:
@@ -21,7 +23,7 @@ class Solution:
         given = set(_runs(scaffold.words))
         self._starts = {run: at for at, run in enumerate(_runs(self.text.words)) if run not in given}
 
-    def shared_with(self, text: Text) -> tuple[list[Span], list[Span]] | None:
+    def shared_with(self, text: Text) -> Spans | None:
         """The runs in the student's text and in the solution, if there are enough of them to tell."""
         starts = [(at, self._starts[run]) for at, run in enumerate(_runs(text.words)) if run in self._starts]
         words = {at + step for at, _ in starts for step in range(RUN) if text.words[at + step].isalpha()}

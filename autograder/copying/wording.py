@@ -1,9 +1,10 @@
 """Turns what a student wrote into words that light disguise does not change."""
 
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 NUMBER, OWN_NAME = "<number>", "<name>"
 LONGEST_TEXT = 100_000
@@ -13,6 +14,7 @@ _CODE = re.compile(
     r"(?P<prose>#.*|\"[^\"\n]*\"|'[^'\n]*')|(?P<number>\d*\.?\d+)|(?P<name>[^\W\d]\w*)|<-|[^\s\w(),;\[\]{}]"
 )
 _ASSIGNED = re.compile(r"(?m)^[ \t]*([\w, ]+?)[ \t]*(?:=(?!=)|<-)|\b(?:for|def|as) ([\w, ]+?)(?= in |\(|:|$)")
+_PICTURE = re.compile(r"data:image/\S+")
 SHORT_NUMBER = 4  # A longer one in code is a typed result, which differs with the data.
 
 Word = tuple[str, int, int]
@@ -20,11 +22,20 @@ Word = tuple[str, int, int]
 
 @dataclass(frozen=True)
 class Text:
-    """One student's own lines, without those that were handed out. Each word has its place in its line."""
+    """One student's own lines, without those that were handed out. `is_code` says which of them are code."""
 
     lines: tuple[str, ...]
+    is_code: tuple[bool, ...]
     words: tuple[str, ...]
-    places: tuple[tuple[int, int, int], ...]
+
+    @cached_property
+    def places(self) -> list[tuple[int, int, int]]:
+        """For each word, its line, and where it starts and stops there."""
+        return [
+            (number, start, stop)
+            for number, line in enumerate(self.lines)
+            for _, start, stop in _placed_words(line, self.is_code[number])
+        ]
 
 
 class Scaffold:
@@ -42,18 +53,27 @@ class Scaffold:
         """`cells` says of each whether it is code, and gives its source."""
         kept, size = [], 0
         for is_code, source in cells:
-            source = re.sub(r"data:image/\S+", "", source)[: max(0, LONGEST_TEXT - size)]
+            source = _PICTURE.sub("", source)[: max(0, LONGEST_TEXT - size)]
             size += len(source)
             kept += [(is_code, line) for line in source.splitlines() if _bare(line) not in self.lines]
         code = "\n".join(line for is_code, line in kept if is_code)
         assigned = re.findall(r"\w+", " ".join(map(" ".join, _ASSIGNED.findall(code))))
         invented = frozenset(assigned) - self.names
-        words, places = [], []
-        for number, (is_code, line) in enumerate(kept):
-            for word, start, stop in _code_words(line) if is_code else prose_words(line):
-                words.append(OWN_NAME if is_code and word in invented else word)
-                places.append((number, start, stop))
-        return Text(tuple(line for _, line in kept), tuple(words), tuple(places))
+        words: list[str] = []
+        for is_code, line in kept:
+            found = _words(line, is_code)
+            has_own_name = is_code and not invented.isdisjoint(found)
+            words += [OWN_NAME if word in invented else word for word in found] if has_own_name else found
+        return Text(tuple(line for _, line in kept), tuple(is_code for is_code, _ in kept), tuple(words))
+
+
+@lru_cache(maxsize=20_000)
+def _words(line: str, is_code: bool) -> tuple[str, ...]:
+    return tuple([sys.intern(word) for word, _, _ in _placed_words(line, is_code)])
+
+
+def _placed_words(line: str, is_code: bool) -> Iterable[Word]:
+    return _code_words(line) if is_code else prose_words(line)
 
 
 def prose_words(line: str, start: int = 0, stop: int = LONGEST_TEXT) -> Iterator[Word]:
@@ -62,8 +82,7 @@ def prose_words(line: str, start: int = 0, stop: int = LONGEST_TEXT) -> Iterator
         yield NUMBER if found["number"] else found[0].casefold(), found.start(), found.end()
 
 
-@lru_cache(maxsize=20_000)
-def _code_words(line: str) -> tuple[Word, ...]:
+def _code_words(line: str) -> list[Word]:
     """Spacing, brackets and the kind of quote are left out."""
     words: list[Word] = []
     for found in _CODE.finditer(line):
@@ -72,7 +91,7 @@ def _code_words(line: str) -> tuple[Word, ...]:
         else:
             is_result = found["number"] and len(found[0]) > SHORT_NUMBER
             words.append((NUMBER if is_result else found[0], found.start(), found.end()))
-    return tuple(words)
+    return words
 
 
 def _bare(line: str) -> str:

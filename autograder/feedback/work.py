@@ -1,6 +1,5 @@
 """A student's executed notebook, as the parts that their feedback page shows."""
 
-import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from markupsafe import Markup
 
 from autograder.errors import UserError
 from autograder.pages import markup
+from autograder.repair.reading import parsed_json
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Work:
 
 def read_cells(path: Path, exercise_id: str) -> list[dict[str, Any]]:
     try:
-        return json.loads(path.read_bytes())["cells"]
+        return parsed_json(path.read_bytes())["cells"]
     except (FileNotFoundError, ValueError, KeyError):
         raise UserError(
             f"The graded notebook {path} is missing or damaged.", f"Run: clinreg grade {exercise_id} --rerun"

@@ -68,7 +68,7 @@ class HandedIn:
 def read_notebook(raw: bytes, limits: IntakeLimits = DEFAULT_LIMITS) -> HandedIn:
     """Keeps only the cells' text, ids and outputs. All other metadata are left behind, never trusted."""
     try:
-        document = _parsed(raw)
+        document = parsed_json(raw)
     except (ValueError, RecursionError):
         start = raw[:2000].removeprefix(b"\xef\xbb\xbf")
         known = (what for pattern, what in _OTHER_FORMATS if re.match(pattern, start))
@@ -98,7 +98,7 @@ def squeezed(source: str) -> str:
     return " ".join(source.split())
 
 
-def _parsed(raw: bytes) -> Any:
+def parsed_json(raw: bytes) -> Any:
     try:
         return from_json(raw)  # Three times as fast on pictures, but it takes only strict JSON in UTF-8.
     except ValueError:
