@@ -6,8 +6,8 @@ from pathlib import Path
 
 from autograder.copying.excerpts import Line, excerpt
 from autograder.copying.numbers import borrowed_numbers
-from autograder.copying.origins import Origin, origin_of
-from autograder.copying.passages import shared_passages
+from autograder.copying.origins import origin_of
+from autograder.copying.passages import Shared, shared_passages
 from autograder.copying.solution import Solution, Spans
 from autograder.copying.wording import Scaffold, Text
 from autograder.course.folder import Course
@@ -16,7 +16,7 @@ from autograder.exercise.blocks import Code
 from autograder.exercise.source import read_source
 from autograder.feedback.work import read_cells
 from autograder.gradebook.results import Results, StudentResult
-from autograder.grading.cores import on_all_cores
+from autograder.grading.cores import on_all_cores, side_by_side
 
 MOST_SHOWN = 100
 _WORKS_FOR_A_CORE = 100
@@ -52,32 +52,30 @@ def find_evidence(course: Course, results: Results) -> Evidence:
     given += [path.read_text(encoding="utf-8") for path in released.parent.glob("*.Rmd")]
     given += [hint for block in blocks if isinstance(block, Code) for hint in block.hints + block.r_hints]
     scaffold = Scaffold(given)
-    solution, salt = Solution(blocks, scaffold), read_release(course, exercise_id).salt
+    solution = Solution(blocks, scaffold)
 
-    def read(key: str) -> tuple[Text, Spans | None, Origin]:
+    def read(key: str) -> tuple[Text, Spans | None]:
         text = _own_text(course.graded_notebook(exercise_id, key), exercise_id, scaffold)
-        return (
-            text,
-            solution.shared_with(text),
-            origin_of(course.submitted_notebook(exercise_id, key).parent, salt),
-        )
+        return text, solution.shared_with(text)
+
+    def search() -> list[Shared]:
+        known = [*scaffold.words, *solution.text.words, *solution.code.words]
+        return shared_passages([text.words for _, text in texts], known)
 
     found = dict(zip(works, on_all_cores(read, list(works), least_for_a_core=_WORKS_FOR_A_CORE), strict=True))
-    texts = [(works[key], text) for key, (text, _, _) in found.items()]
-    shared = shared_passages(
-        [text.words for _, text in texts], [*scaffold.words, *solution.text.words, *solution.code.words]
-    )
+    texts = [(works[key], text) for key, (text, _) in found.items()]
+    signs, shared = side_by_side(lambda: list(_signs(course, exercise_id, works)), search)
     pairs = []
     for each in shared[:MOST_SHOWN]:
         (work, text), (other, its_text) = (texts[at] for at in each.students)
         pairs.append(Match(work, other, excerpt(text, each.spans[0]), excerpt(its_text, each.spans[1])))
     from_solution = [
         Match(works[key], None, excerpt(text, spans[0]), excerpt(solution.text, sorted(spans[1])))
-        for key, (text, spans, _) in found.items()
+        for key, (text, spans) in found.items()
         if spans
     ]
-    signs = tuple(_signs(works, {key: origin for key, (_, _, origin) in found.items()}))
-    return Evidence(tuple(pairs), len(shared[MOST_SHOWN:]), tuple(from_solution), signs)
+    about_works = tuple((works[key], sentence) for key, sentence in signs)
+    return Evidence(tuple(pairs), len(shared[MOST_SHOWN:]), tuple(from_solution), about_works)
 
 
 def _own_text(notebook: Path, exercise_id: str, scaffold: Scaffold) -> Text:
@@ -87,18 +85,17 @@ def _own_text(notebook: Path, exercise_id: str, scaffold: Scaffold) -> Text:
     return scaffold.own_text((cell["cell_type"] == "code", "".join(cell["source"])) for cell in own)
 
 
-def _signs(
-    works: Mapping[str, StudentResult], origins: Mapping[str, Origin]
-) -> Iterator[tuple[StudentResult, str]]:
+def _signs(course: Course, exercise_id: str, works: Mapping[str, StudentResult]) -> Iterator[tuple[str, str]]:
     for key, owner, names in borrowed_numbers(works):
         yield (
-            works[key],
+            key,
             f"Wrong on their own data, and right on {works[owner].student_id}'s: {', '.join(names)}.",
         )
+    salt = read_release(course, exercise_id).salt
     typists = {work.typed_id: work for work in works.values() if work.typed_id}
     for key, work in works.items():
-        origin = origins[key]
+        origin = origin_of(course.submitted_notebook(exercise_id, key).parent, salt)
         if origin.is_other_release:
-            yield work, "The file began as one that another course handed out, such as last year's."
+            yield key, "The file began as one that another course handed out, such as last year's."
         if origin.outputs_id != work.typed_id and (classmate := typists.get(origin.outputs_id or "")):
-            yield work, f"The outputs saved in the file were made on {classmate.student_id}'s data."
+            yield key, f"The outputs saved in the file were made on {classmate.student_id}'s data."

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from autograder.course.folder import Course
 from autograder.errors import UserError
-from autograder.gradebook.config import read_course_id
+from autograder.gradebook.config import course_id
 from autograder.gradebook.generating import Cell, without_solutions
 
 _KINDS = {"grade": "GradeCell", "solution": "SolutionCell"}
@@ -40,11 +40,10 @@ def enter_assignment(
 def _notebook_row(course: Course, connection: sqlite3.Connection, exercise_id: str) -> str:
     run = connection.execute
     if not run("SELECT 1 FROM assignment WHERE name = ?", [exercise_id]).fetchone():
-        course_id = read_course_id(course)
-        run("INSERT OR IGNORE INTO course VALUES (?)", [course_id])
+        run("INSERT OR IGNORE INTO course VALUES (?)", [course_id(course.root)])
         run(
             "INSERT INTO assignment (id, name, course_id) VALUES (?, ?, ?)",
-            [uuid4().hex, exercise_id, course_id],
+            [uuid4().hex, exercise_id, course_id(course.root)],
         )
     (assignment,) = run("SELECT id FROM assignment WHERE name = ?", [exercise_id]).fetchone()
     named = [exercise_id, assignment]

@@ -1,7 +1,7 @@
 """The nbgrader_config.py that makes nbgrader's own commands grade as clinreg does."""
 
-from autograder.course.folder import RESTORE, Course
-from autograder.errors import UserError
+import re
+from pathlib import Path
 
 CONFIG_FILE = "nbgrader_config.py"
 
@@ -39,20 +39,9 @@ c.ExportApp.plugin_class = "autograder.gradebook.export_plugin.Export"
 """
 
 
-def nbgrader_config(course_id: str) -> str:
-    return CONFIG.format(course_id=course_id) + EXPORT_PLUGIN
+def nbgrader_config(root: Path) -> str:
+    return CONFIG.format(course_id=course_id(root)) + EXPORT_PLUGIN
 
 
-def read_course_id(course: Course) -> str:
-    from traitlets.config import PyFileConfigLoader
-
-    if not (course.root / CONFIG_FILE).is_file():
-        raise UserError(f"{course.root / CONFIG_FILE} is missing.", RESTORE)
-    try:
-        config = PyFileConfigLoader(CONFIG_FILE, str(course.root)).load_config()
-    except Exception as error:
-        raise UserError(
-            f"{course.root / CONFIG_FILE} failed: {type(error).__name__}: {error}",
-            "Correct that file, then run the command again.",
-        ) from error
-    return str(config.CourseDirectory.get("course_id", ""))
+def course_id(root: Path) -> str:
+    return re.sub(r"[^A-Za-z0-9]+", "-", root.resolve().name).strip("-") or "course"

@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from autograder.course.files import digest_of
 from autograder.downloads.attempts import Attempt
-from autograder.downloads.choosing import Choice, Decision, choose
+from autograder.downloads.choosing import Decision, choose
+from autograder.downloads.latest import Choice
 from autograder.gradebook.work import Work
 from autograder.people.directory import Directory
 from autograder.people.groups import Group, Groups

@@ -63,12 +63,20 @@ class Ledger:
         with undamaged(f"questions of {self.exercise_id}"):
             return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
 
-    def works(self, with_outcomes: bool = True) -> dict[str, Work]:
+    def works(self, with_outcomes: bool = True, only: str | None = None) -> dict[str, Work]:
         rows = self._run(
-            "SELECT key, work, iif(?, outcome, NULL) FROM clinreg_work WHERE exercise = ? ORDER BY 1",
-            [with_outcomes, self.exercise_id],
+            "SELECT key, work, iif(?, outcome, NULL) FROM clinreg_work"
+            f" WHERE exercise = ? AND key {'=' if only else 'IS NOT'} ? ORDER BY 1",
+            [with_outcomes, self.exercise_id, only or None],
         )
         return {key: self._work(work, outcome) for key, work, outcome in rows.fetchall()}
+
+    def work_of(self, person: int) -> Work | None:
+        found = self._run(
+            "SELECT work FROM clinreg_work, json_each(work, '$.members') WHERE exercise = ? AND value = ?",
+            [self.exercise_id, person],
+        )
+        return next((self._work(text, None) for (text,) in found.fetchall()), None)
 
     def works_in_brief(self) -> tuple[list[Work], dict[str, dict[str, float | None]]]:
         """The works that count, whose outcomes have only what decides a status, and the credits of each."""

@@ -4,19 +4,19 @@ from datetime import timedelta
 
 from autograder.course.deadlines import Deadlines
 from autograder.course.folder import Course
-from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import transaction
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.people import read_directory
 from autograder.gradebook.results import Results, results_in
 from autograder.people.directory import Finder
 
 
-def publish(course: Course, ledger: Ledger) -> Results:
-    """Ends a grading run, and gives its results."""
+def publish(course: Course, ledger: Ledger, only: str | None = None) -> Results:
+    """Ends a grading run, and gives its results, or `only` those of one work."""
     with transaction(ledger.connection):
         ledger.save_questions(ledger.questions())  # nbgrader's generate_assignment undoes a reweighting.
-        results = results_in(course, ledger)
-        deadlines = Deadlines(course, ledger.exercise_id, Finder(reconcile(course, ledger)))
+        results = results_in(course, ledger, only=only)
+        deadlines = Deadlines(course, ledger.exercise_id, Finder(read_directory(course, ledger.connection)))
         if deadlines.due:
             ledger.save_due(deadlines.due)
         for key, student in results.works.items():

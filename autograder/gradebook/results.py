@@ -1,6 +1,7 @@
 """The marks of a class as plain values: all that feedback, report and export need to read."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property, partial
@@ -129,10 +130,19 @@ def results_in(
     graded_only: bool = False,
     auto_only: bool = False,
     may_be_stale: bool = True,
+    only: str | None = None,
 ) -> Results:
+    """With `only`, the students are the members of that work."""
     directory, exercise_id = reconcile(course, ledger), ledger.exercise_id
-    works = [w for w in ledger.works().values() if not w.dismissed and (w.outcome or not graded_only)]
-    credits = {w.key: {name: v.credit for name, v in w.outcome.verdicts.items()} for w in works if w.outcome}
+    credits: Mapping[str, Mapping[str, float | None]]
+    if only:
+        works, credits = ledger.works_in_brief()
+        works = [ledger.works(only=only)[only] if work.key == only else work for work in works]
+    else:
+        works = [w for w in ledger.works().values() if not w.dismissed and (w.outcome or not graded_only)]
+        credits = {
+            w.key: {name: v.credit for name, v in w.outcome.verdicts.items()} for w in works if w.outcome
+        }
     standings = Standings(course, ledger, Finder(directory), works, credits, auto_only)
     if not may_be_stale:
         standings.require_current()
@@ -140,7 +150,8 @@ def results_in(
         senders_by_person(directory, exercise_id),
         {q.name for q in ledger.questions() if q.points},
     )
-    students = (_result(each, standings, senders[each.person.key], asked) for each in standings.all)
+    wanted = (each for each in standings.all if not only or (each.work and each.work.key == only))
+    students = (_result(each, standings, senders[each.person.key], asked) for each in wanted)
     title, book_url = read_release(course, exercise_id).title, course.settings.book_url
     return Results(
         exercise_id, title, book_url, standings.questions, tuple(students), warnings_about(standings)

@@ -26,12 +26,11 @@ from autograder.gradebook.attempts import (
 from autograder.gradebook.database import transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.work import Work
+from autograder.grading import screening
 from autograder.grading.fates import fates
 from autograder.grading.submitted import Submitted
 from autograder.people.directory import Finder
 from autograder.repair.template import Template
-
-_OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "release", "source")
 
 
 @dataclass
@@ -48,12 +47,15 @@ class Arrivals:
     def __init__(self, course: Course, ledger: Ledger, preview: bool = False) -> None:
         self.course, self.ledger, self.exercise_id = course, ledger, ledger.exercise_id
         self.directory = reconcile(course, ledger)
-        self.attempts = read_attempts(ledger)
         self.arrived = Arrived()
         self._preview = preview
         self._readers: dict[str, Callable[[], bytes]] = {}
         self._remembered: dict[str, bytes] = {}
         self._submitted = Submitted(course, self.exercise_id)
+
+    @cached_property
+    def attempts(self) -> dict[int, Attempt]:
+        return read_attempts(self.ledger)
 
     @cached_property
     def template(self) -> Template:
@@ -71,17 +73,15 @@ class Arrivals:
         download = collect(path, self.exercise_id, self.template, roster, limits)
         self._readers |= download.readers
         self._remembered |= download.remembered
-        return replace(download, attempts=tuple(map(self._unless_for_other_sitting, download.attempts)))
+        screened = (
+            screening.unless_for_other_sitting(self.course, self.exercise_id, a) for a in download.attempts
+        )
+        return replace(download, attempts=tuple(screened))
 
     def take_download(self, path: Path) -> None:
-        place, root = path.resolve(), self.course.root
-        if root.is_relative_to(place) or place in (root / name for name in _OWN_FOLDERS):
-            raise UserError(
-                f"{place} holds the course's own files, not a download.",
-                "Give the platform's zip, or a folder with nothing but submissions in it.",
-            )
+        screening.refuse_own_folders(self.course, path)
         download = self.read(path)
-        self._refuse_if_misplaced(path, download)
+        screening.refuse_if_misplaced(self.exercise_id, path, download)
         self.arrived.files += download.passed_over
         self.take(download.attempts)
 
@@ -102,8 +102,11 @@ class Arrivals:
         self._inspect_format_1_files()
         before = self.ledger.works(with_outcomes=False)
         repeats, finder = Repeats(self.attempts.values()), Finder(self.directory)
-        placed = [repeats.place(self._unless_id_passed_on(attempt, repeats, finder)) for attempt in arriving]
-        works = self.record(placed)
+        placed = [
+            repeats.place(screening.unless_id_passed_on(attempt, repeats, finder)) for attempt in arriving
+        ]
+        self.record(placed)
+        works = self.ledger.works(with_outcomes=False)
         numbered = [(attempt.number, found.files) for attempt, found in zip(placed, arriving, strict=True)]
         decided = {number for decision in read_decisions(self.ledger) for number in decision.seen}
         files, replaced, older = fates(numbered, self.attempts, before, works, decided)
@@ -111,17 +114,17 @@ class Arrivals:
         self.arrived.replaced += replaced
         self.arrived.older += older
 
-    def record(self, attempts: Sequence[Attempt], decisions: Iterable[Decision] = ()) -> dict[str, Work]:
-        """Stores numbered attempts and decisions, and gives the works that follow from them."""
+    def record(self, attempts: Sequence[Attempt], decisions: Iterable[Decision] = ()) -> None:
+        """Stores numbered attempts and decisions, and credits the work again."""
         with transaction(self.ledger.connection):
             save_attempts(self.ledger, (a for a in attempts if a != self.attempts.get(a.number)))
             save_decisions(self.ledger, decisions)
             self.directory = reconcile(self.course, self.ledger, has_news=True)
-            self.attempts = read_attempts(self.ledger)
+            if attempts:
+                self.attempts = read_attempts(self.ledger)
             # The files are on disk before the gradebook says so.
             for attempt in attempts:
                 self._keep(self.attempts[attempt.number])
-        return self.ledger.works(with_outcomes=False)
 
     def list_files(self) -> None:
         if files := sorted(self.arrived.files, key=lambda file: file.path):
@@ -156,48 +159,6 @@ class Arrivals:
                 path, content = self.path_of(attempt, file), self._readers[file.digest]()
                 if not (path.is_file() and path.read_bytes() == content):
                     write_whole(path, content)
-
-    def _refuse_if_misplaced(self, path: Path, download: Download) -> None:
-        """Next week's download would pass for a failed resubmission by the whole class."""
-        senders = {attempt.upload.sender.key for attempt in download.attempts}
-        files = [(attempt.upload.sender.key, file) for attempt in download.attempts for file in attempt.files]
-        with_work = {sender for sender, file in files if not file.found.problem}
-        strays = {
-            sender: file for sender, file in files if file.found.is_other_exercise and sender not in with_work
-        }
-        if len(strays) > max(2, len(senders) / 2):
-            raise UserError(
-                f"{path} does not seem to be the download for {self.exercise_id}: {len(strays)} of "
-                f"{len(senders)} students sent other work. For example, {next(iter(strays.values())).complaint!r}",
-                "Nothing was taken from it. Check the exercise's id and the path. "
-                f"To grade one student's file even so: clinreg accept {self.exercise_id} STUDENT FILE",
-            )
-
-    def _unless_for_other_sitting(self, attempt: Attempt) -> Attempt:
-        """An exercise and its resit have the same questions, so only the notebook's own word tells them apart."""
-
-        def checked(file: File) -> File:
-            if file.found.exercise_id not in self.course.settings.other_sittings(self.exercise_id):
-                return file
-            problem = f"is the notebook for {file.found.exercise_id}, which has other data"
-            next_step = f"Ask the student for their {self.exercise_id} notebook."
-            return replace(
-                file, found=replace(file.found, problem=problem, next_step=next_step, is_other_exercise=True)
-            )
-
-        return replace(attempt, files=tuple(map(checked, attempt.files)))
-
-    def _unless_id_passed_on(self, attempt: Attempt, repeats: Repeats, finder: Finder) -> Attempt:
-        """New work under an id that the roster has given to someone else since this exercise last saw it."""
-        sender = attempt.upload.sender
-        link = self.directory.links.get(sender.key)
-        if not (link and sender.label and link.person and finder.formerly(sender.label)):
-            return attempt
-        holder = finder.listed.find(sender.label)
-        if holder is None or holder.key == link.person or repeats.has(attempt):
-            return attempt
-        again = replace(sender, account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
-        return replace(attempt, upload=replace(attempt.upload, sender=again))
 
     def _inspect_format_1_files(self) -> None:
         """Format 1 did not record what work a file held, which tells a repeat from a resubmission."""

@@ -141,11 +141,12 @@ def _in_its_place(arrivals: Arrivals, student: str, path: Path) -> tuple[list[At
 
 def _find(arrivals: Arrivals, student: str) -> Work | None:
     """By a person's id, a group's name, or a `WorkKey`."""
-    works = [work for work in arrivals.ledger.works(with_outcomes=False).values() if work.members]
+    ledger = arrivals.ledger
     if isinstance(student, WorkKey):
-        return next((work for work in works if work.key == student), None)
+        return next((work for work in ledger.works(only=student).values() if work.members), None)
     if person := Finder(arrivals.directory).find(student):
-        return next((work for work in works if person.key in work.members), None)
+        return ledger.work_of(person.key)
+    works = (work for work in ledger.works(with_outcomes=False).values() if work.members)
     return next((work for work in works if work.group and group_key(work.group) == group_key(student)), None)
 
 

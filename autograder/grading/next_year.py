@@ -13,7 +13,9 @@ from autograder.course.release import read_release
 from autograder.course.settings import STARTER
 from autograder.course.shipped_copies import may_be_edited, shipped_source
 from autograder.errors import UserError
-from autograder.grading.setup import create_course, release
+from autograder.grading.cores import on_all_cores
+from autograder.grading.drafts import Draft, store
+from autograder.grading.setup import create_course, draft_release
 
 # What belongs to one class, or to its dates.
 _OF_THE_CLASS = ("roster", "due", "extensions", "days_late", "excused", "groups", "starts", "breaks")
@@ -39,11 +41,21 @@ def start_from(old: Course, folder: Path) -> tuple[Course, list[str]]:
     if (old.root / "pages").is_dir():
         shutil.copytree(old.root / "pages", course.root / "pages")
     course = Course(course.root)
-    for exercise_id in released:
+
+    def drafted(exercise_id: str) -> Draft | UserError:
         try:
-            release(course, exercise_id, same_data=read_release(old, exercise_id).salt is None)
+            return draft_release(course, exercise_id, same_data=read_release(old, exercise_id).salt is None)
         except UserError as error:
-            notes.append(f"{exercise_id} could not be released. {error}")
+            return error
+
+    with course.locked():
+        for exercise_id, draft in zip(
+            released, on_all_cores(drafted, released, least_for_a_core=2), strict=True
+        ):
+            if isinstance(draft, UserError):
+                notes.append(f"{exercise_id} could not be released. {draft}")
+            else:
+                store(course, draft)
     return course, notes
 
 

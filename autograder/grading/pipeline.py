@@ -19,6 +19,7 @@ from autograder.gradebook.work import Work
 from autograder.grading import rules
 from autograder.grading.arrivals import Arrivals, Arrived
 from autograder.grading.batch import Batch, Counts
+from autograder.grading.intake import take_in
 from autograder.grading.runs import RunnerFor, StoredRuns
 from autograder.run.runner import Runner
 
@@ -75,13 +76,8 @@ def grade(
         before = results_in(course, arrivals.ledger, graded_only=True)
         is_changed = rules.have_changed(arrivals)
         offer = _try_rules(arrivals, runner, progress) if is_changed and not (preview or new_rules) else None
-        # First, so that nothing in submitted/ is replaced before it has been kept.
-        arrivals.take_submitted()
-        if path is not None and path.resolve() != course.submitted:
-            arrivals.take_download(path)
-        if not preview:
-            arrivals.list_files()
-        if not arrivals.ledger.works():
+        arrivals = take_in(arrivals, path, preview)
+        if not arrivals.ledger.works(with_outcomes=False):
             raise UserError(
                 f"Nothing has been handed in for {exercise_id}.",
                 f"Give the platform's zip, or a folder: clinreg grade {exercise_id} PATH",
@@ -104,14 +100,14 @@ def grade(
 def grade_one(arrivals: Arrivals, runner: RunnerFor, key: str) -> tuple[StudentResult, float]:
     """Grades one student's work on record. Gives their result and the exercise's maximum."""
     course, exercise_id = arrivals.course, arrivals.exercise_id
-    work = arrivals.ledger.works().get(key)
+    work = arrivals.ledger.works(only=key).get(key)
     if work is None or work.dismissed:
         raise UserError(f"{key} has no work that counts.", f"See: clinreg grade {exercise_id}")
     if rules.have_changed(arrivals):
         rules.hold_new_work(arrivals)
     else:
         _bring_up_to_date(arrivals, runner, only=key)
-    results = publish(course, arrivals.ledger)
+    results = publish(course, arrivals.ledger, only=key)
     if key not in results.works:
         raise UserError(
             f"{key} is excused, and gets no mark.", "To give one, remove them from `excused` in course.toml."
@@ -155,14 +151,14 @@ def _bring_up_to_date(
 
     def is_due(work: Work) -> bool:
         outcome = work.outcome
-        if work.dismissed or (only not in (None, work.key) and not (are_new and outcome)):
+        if work.dismissed or (only not in (None, work.key) and not outcome):
             return False
-        if rerun or only or are_new or outcome is None or not work.is_current(basis):
+        if rerun or are_new or outcome is None or not work.is_current(basis):
             return True
         lost = not outcome.obstacle and not course.graded_notebook(exercise_id, work.key).exists()
         return lost or outcome.key_failed or outcome.waiting or outcome.stopped_under not in ("", runs.limits)
 
-    due = list(filter(is_due, ledger.works().values()))
+    due = list(filter(is_due, ledger.works(only=None if are_new else only).values()))
     if not due:
         return Counts()
     done = count(1)
