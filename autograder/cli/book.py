@@ -9,7 +9,11 @@ import typer
 def book(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write the site.")] = Path("_build/html"),
     no_solutions: Annotated[
-        bool, typer.Option("--no-solutions", help="Leave the exercises' solutions out of the site.")
+        bool,
+        typer.Option(
+            "--no-solutions",
+            help="Leave out the exercises' solutions and answer checks.",
+        ),
     ] = False,
     url: Annotated[
         str, typer.Option(help="The address the site will have, for links in downloaded notebooks.")

@@ -46,20 +46,27 @@ def release(
     """Write the notebook to hand out. One file serves the whole class."""
     from autograder.course.folder import Course
     from autograder.course.release import read_release
+    from autograder.course.shipped_copies import shipped_source
     from autograder.grading import setup
 
     course = Course.find()
     again = exercise_id in course.released()
+    if "practice" in course.settings.site and not again:
+        from autograder.site.course_site import read_site_settings, refuse_practice_for_marks
+
+        refuse_practice_for_marks(read_site_settings(course), [exercise_id])
     path = setup.release(course, exercise_id, same_data)
     typer.echo(f"Hand out {os.path.relpath(path)}")
     if (in_r := path.with_suffix(".Rmd")).exists():
         typer.echo(f"For students who work in R, hand out {os.path.relpath(in_r)}")
     if read_release(course, exercise_id).salt is None:
-        typer.echo(
-            "Everyone has the same data. For a shipped exercise, the answers on those data are in the book."
-        )
+        typer.echo("Everyone has the same data.")
     else:
         typer.echo("Each student types their id into it, and gets their own data.")
+    if shipped_source(course.exercises / exercise_id):
+        typer.echo(
+            "Its worked solution is public, in the book. For marks that matter, make your own: clinreg new"
+        )
     if again:
         typer.echo("It had been released before, and everyone's data are the same as they were.")
     typer.echo(f"\nWhen the work is in: clinreg grade {exercise_id} PATH")

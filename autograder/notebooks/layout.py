@@ -70,6 +70,17 @@ def lay_out(exercise: Exercise, own: bool, book_url: str, introduction: str) -> 
     return slots
 
 
+def for_practice(slots: list[Slot], checks: bool) -> list[Slot]:
+    """With a count of the right answers at the end, or with no checks at all."""
+    if not checks:
+        return [slot for slot in slots if slot.role != "check"]
+    ending = [
+        Slot("progress-title", "text", "## How far have you got?"),
+        Slot("progress", "check", "progress()"),
+    ]
+    return slots + ending
+
+
 def check_settings(exercise: Exercise) -> dict[str, Any]:
     """What both kinds of check need to know: the answers in order, and what each plot should show."""
     cells = [block for block in exercise.blocks if isinstance(block, Code) and block.role == "answer"]

@@ -10,8 +10,8 @@ from autograder.judge.table import verdict_table
 from autograder.notebooks import setup_code
 from autograder.notebooks.layout import (
     Notebook,
-    Slot,
     check_settings,
+    for_practice,
     lay_out,
     make_cell,
     make_notebook,
@@ -25,14 +25,15 @@ below. Wherever you see `...`, replace the dots with your own code. The `check` 
 whether an answer is right and, if not, which mistake it looks like. If you type a number, keep at least \
 three significant figures."""
 
+UNCHECKED = """\
+This is a practice notebook. Run each cell in turn with **Shift+Enter**, starting with the folded one \
+below. Wherever you see `...`, replace the dots with your own code. It does not check your answers."""
 
-def practice_notebook(exercise: Exercise, book_url: str = "") -> Notebook:
-    slots = lay_out(exercise, False, book_url, INTRODUCTION)
-    slots += [
-        Slot("progress-title", "text", "## How far have you got?"),
-        Slot("progress", "check", "progress()"),
-    ]
-    setup = _setup(exercise, book_url)
+
+def practice_notebook(exercise: Exercise, book_url: str = "", checks: bool = True) -> Notebook:
+    """Without `checks` it holds no right answer."""
+    slots = for_practice(lay_out(exercise, False, book_url, INTRODUCTION if checks else UNCHECKED), checks)
+    setup = setup_code.setup_cell(_checks_code(exercise, book_url) if checks else "", exercise.key.table_csv)
     cells = [
         make_cell(slot, setup if slot.role == "setup" else solution_regions.blanked(slot.source))
         for slot in slots
@@ -47,7 +48,7 @@ def write_practice_notebooks(folder: Path) -> None:
         (folder / f"{name}.ipynb").write_text(text, encoding="utf-8")
 
 
-def _setup(exercise: Exercise, book_url: str) -> str:
+def _checks_code(exercise: Exercise, book_url: str) -> str:
     with exercise.key.blamed():
         table = verdict_table(exercise.practice_questions)
         taught = {row["lesson"] for question in table.values() for row in (question, *question["rows"])} - {
@@ -58,8 +59,7 @@ def _setup(exercise: Exercise, book_url: str) -> str:
             "plots": as_json(exercise.plot_checks(exercise.key.draw())),
             "lessons": {page: (lesson_title(page), lesson_url(book_url, page)) for page in sorted(taught)},
         }
-    code = setup_code.checks_code("practice_checks", "PracticeChecks", settings, ["check", "progress"])
-    return setup_code.setup_cell(code, exercise.key.table_csv)
+    return setup_code.checks_code("practice_checks", "PracticeChecks", settings, ["check", "progress"])
 
 
 if __name__ == "__main__":

@@ -14,7 +14,7 @@ from autograder.exercise.loading import Exercise
 from autograder.exercise.r_pool import Pool
 from autograder.judge.table import verdict_table
 from autograder.notebooks.assignment import Assignment
-from autograder.notebooks.layout import Slot
+from autograder.notebooks.layout import Slot, for_practice
 from autograder.r.layout import hints_by_name, lay_out
 from autograder.r.packing import pack, packed_table
 
@@ -25,6 +25,11 @@ This is a practice file. Run each chunk in turn; in RStudio, press the green arr
 you see `NA`, replace it with your own code. The `check` chunks tell you at once whether an answer is right \
 and, if not, which mistake it looks like. For help, give `hint` the name of an answer, in quotes, just as \
 you give it to `check`. If you type a number, keep at least three significant figures."""
+
+UNCHECKED = """\
+This is a practice file. Run each chunk in turn; in RStudio, press the green arrow at its top right. Wherever \
+you see `NA`, replace it with your own code. For help, give `hint` the name of an answer, in quotes. This file \
+does not check your answers."""
 
 FOR_CREDIT = """\
 This file is for credit. Run each chunk in turn; in RStudio, press the green arrow at its top right. Wherever \
@@ -94,15 +99,11 @@ class RAssignment:
         return pack(self.settings)
 
 
-def practice_document(exercise: Exercise, book_url: str = "") -> str:
-    """Only for an exercise that `has_r`."""
-    slots = lay_out(exercise, False, book_url, FOR_PRACTICE)
-    slots += [
-        Slot("progress-title", "text", "## How far have you got?"),
-        Slot("progress", "check", "progress()"),
-    ]
+def practice_document(exercise: Exercise, book_url: str = "", checks: bool = True) -> str:
+    """Only for an exercise that `has_r`. Without `checks` it holds no right answer."""
+    slots = for_practice(lay_out(exercise, False, book_url, FOR_PRACTICE if checks else UNCHECKED), checks)
     with exercise.key.blamed():
-        table = verdict_table(exercise.practice_questions)
+        table = verdict_table(exercise.practice_questions) if checks else {}
     for row in (row for entry in table.values() for row in entry["rows"]):
         row["message"] = r_code.in_r_words(row["message"])
     pages = {part["lesson"] for entry in table.values() for part in (entry, *entry["rows"]) if part["lesson"]}

@@ -57,7 +57,10 @@ def build_site(
     edition = course_edition(whole_book(root), course) if course else whole_book(root)
     edition = preview(edition, only) if only else edition
     if not solutions:
-        edition.exercises = {name: replace(it, solutions=False) for name, it in edition.exercises.items()}
+        edition.exercises = {
+            name: replace(offered, solutions=False, checks=False)
+            for name, offered in edition.exercises.items()
+        }
     edition.settings |= {"book_pdf": pdf, **_on_github(repository, branch)}
     if course and course.settings.book_url.startswith("http"):
         url = url or course.settings.book_url

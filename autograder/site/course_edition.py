@@ -5,10 +5,16 @@ from pathlib import Path
 
 from autograder.content import in_natural_order
 from autograder.course.folder import Course
+from autograder.course.release import read_release
 from autograder.errors import UserError
 from autograder.exercise.loading import exercises_in
 from autograder.site import course_pages
-from autograder.site.course_site import SiteSettings, read_site_settings, refuse, require_known
+from autograder.site.course_site import (
+    SiteSettings,
+    read_site_settings,
+    refuse_practice_for_marks,
+    require_known,
+)
 from autograder.site.edition import Edition, Offered, Toc, title_in
 from autograder.site.exercise_page import NOTEBOOK_HEADER
 from autograder.site.files import read_tree
@@ -141,20 +147,18 @@ def _chosen(site: SiteSettings, chapters: Chapters, book: Edition) -> Chapters:
 
 
 def _exercises(site: SiteSettings, chapters: Chapters, book: Edition, course: Course) -> dict[str, Offered]:
-    own = exercises_in(course.exercises)
-    require_known("practice", site.practice, own, "an exercise in the course's exercises folder")
+    folders = {name: found.folder for name, found in book.exercises.items()} | exercises_in(course.exercises)
+    require_known("practice", site.practice, folders, "an exercise of the course or of the book")
     offered = {name: found for name, found in book.exercises.items() if name not in site.leave_out}
-    offered |= {name: Offered(str(own[name]), chapter) for name, chapter in site.practice.items()}
+    offered |= {name: Offered(str(folders[name]), chapter) for name, chapter in site.practice.items()}
     if not isinstance(site.solutions, bool):
         require_known("solutions", site.solutions, offered, "an exercise on the site")
-    for name in set(site.practice) & set(course.released()):
-        if not site.shows_solution(name):
-            refuse(
-                f"practice names {name}, which is released for marks. Its practice checks would give answers away.",
-                f'Take it out of practice. When its marks are final, you can publish it with solutions = ["{name}"].',
-            )
+    released = course.released()
+    refuse_practice_for_marks(site, released)
+    on_practice_data = {name for name in released if read_release(course, name).salt is None}
+    solved = {name for name in offered if site.shows_solution(name, name in on_practice_data)}
     return {
-        name: replace(found, solutions=site.shows_solution(name))
+        name: replace(found, solutions=name in solved, checks=name in solved or name in site.practice)
         for chapter in chapters
         for name, found in offered.items()
         if found.chapter == chapter

@@ -23,7 +23,7 @@ EXAMPLES = {
 
 
 class SiteSettings(BaseModel):
-    """`practice` gives the chapter of each exercise of the course's own that the site is to show."""
+    """`practice` gives the chapter of each exercise that the site shows with checks but no solution."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -36,10 +36,10 @@ class SiteSettings(BaseModel):
     weeks: dict[str, Annotated[int, Field(ge=1, le=52, strict=True)]] = {}
     breaks: tuple[date, ...] = ()
 
-    def shows_solution(self, exercise: str) -> bool:
-        """The course's own solutions are shown only when they are named."""
+    def shows_solution(self, exercise: str, gives_marks_away: bool = False) -> bool:
+        """A practice exercise's solution, and one that students could copy for marks, must be named."""
         if isinstance(self.solutions, bool):
-            return self.solutions and exercise not in self.practice
+            return self.solutions and exercise not in self.practice and not gives_marks_away
         return exercise in self.solutions
 
 
@@ -59,6 +59,16 @@ def read_site_settings(course: Course) -> SiteSettings:
                 f"chapters names {chapter} twice.", "Give each chapter once. `weeks` makes one last longer."
             )
     return settings
+
+
+def refuse_practice_for_marks(site: SiteSettings, for_marks: Iterable[str]) -> None:
+    for name in for_marks:
+        if name in site.practice and not site.shows_solution(name):
+            refuse(
+                f"practice names {name}, so it cannot also be released for marks: its checks give answers away.",
+                "Take it out of practice and build the site again. "
+                f'When its marks are final, you can publish it with solutions = ["{name}"].',
+            )
 
 
 def require_known(setting: str, names: Iterable[str], known: Collection[str], kind: str) -> None:

@@ -35,11 +35,15 @@ class Edition:
 
 @dataclass(frozen=True)
 class Offered:
-    """An exercise on the site. `chapter` is the folder of the chapter that lists it."""
+    """An exercise on the site. `chapter` is the folder of the chapter that lists it.
+
+    The `checks` of answers hold the right ones, however they are packed, so they are as secret as a solution.
+    """
 
     folder: str
     chapter: str
     solutions: bool = True
+    checks: bool = True
 
 
 def title_in(text: str) -> str:

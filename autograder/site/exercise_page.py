@@ -5,12 +5,13 @@ import difflib
 import json
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from autograder.exercise import r_code, solution_regions
 from autograder.exercise.blocks import Block, Code, DataSlot, Discussion, Text, Written
 from autograder.exercise.lessons import lesson_title, lesson_url
-from autograder.exercise.loading import Exercise
+from autograder.exercise.loading import Exercise, load_exercise
 from autograder.exercise.rubric import without_checks
 from autograder.judge.table import verdict_table
 from autograder.notebooks.data_code import data_code
@@ -18,6 +19,7 @@ from autograder.notebooks.layout import notebook_text
 from autograder.notebooks.practice import practice_notebook
 from autograder.r.document import practice_document
 from autograder.r.literals import page_data_code
+from autograder.site.edition import Offered
 
 NOTEBOOK_HEADER = """\
 ---
@@ -37,15 +39,20 @@ import figstyle
 
 <div class="exercise-files">
 <a class="exercise-notebook" href="{id}.ipynb" download>Download the Python notebook</a>
-{r_download}<p>A download holds these tasks and their data, and checks each answer. You can also work in any \
-other program: take the data ({tables}) and type your answers on this page, with at least three \
-significant figures.</p>
+{r_download}<p>{ways_to_work}</p>
 </div>"""
+WITH_CHECKS = """\
+A download holds these tasks and their data, and checks each answer. You can also work in any other program: \
+take the data ({tables}) and type your answers on this page, with at least three significant figures."""
+WITHOUT_CHECKS = """\
+A download holds these tasks and their data. You can also take the data ({tables}) to any other program. \
+This site does not check the answers to this exercise."""
 R_DOWNLOAD = '<a class="exercise-notebook" href="{id}.Rmd" download>Download the R Markdown file</a>\n'
 
 
-def exercise_files(exercise: Exercise, solutions: bool, book_url: str) -> dict[str, bytes]:
+def exercise_files(offered: Offered, book_url: str) -> dict[str, bytes]:
     """The page and its downloads, by file name."""
+    exercise = load_exercise(Path(offered.folder))
     drawn = exercise.key.draw()
     files = {
         f"{exercise.id}{'' if name == 'data' else f'_{name}'}.csv": drawn[name].to_csv(
@@ -53,16 +60,17 @@ def exercise_files(exercise: Exercise, solutions: bool, book_url: str) -> dict[s
         )
         for name in exercise.key.source.tables
     }
+    tables = ", ".join(f'<a href="{name}" download>{name}</a>' for name in files)
     top = TOP.format(
         title=exercise.title,
         id=exercise.id,
         r_download=R_DOWNLOAD.format(id=exercise.id) if exercise.has_r else "",
-        tables=", ".join(f'<a href="{name}" download>{name}</a>' for name in files),
+        ways_to_work=(WITH_CHECKS if offered.checks else WITHOUT_CHECKS).format(tables=tables),
     )
-    files[f"{exercise.id}.md"] = "\n\n".join([NOTEBOOK_HEADER, top, *_body(exercise, solutions)]) + "\n"
-    files[f"{exercise.id}.ipynb"] = notebook_text(practice_notebook(exercise, book_url))
+    files[f"{exercise.id}.md"] = "\n\n".join([NOTEBOOK_HEADER, top, *_body(exercise, offered)]) + "\n"
+    files[f"{exercise.id}.ipynb"] = notebook_text(practice_notebook(exercise, book_url, offered.checks))
     if exercise.has_r:
-        files[f"{exercise.id}.Rmd"] = practice_document(exercise, book_url)
+        files[f"{exercise.id}.Rmd"] = practice_document(exercise, book_url, offered.checks)
     if exercise.key.table_csv:
         files[_whole_table(exercise)] = exercise.key.table_csv
     return {name: text.encode() for name, text in files.items()}
@@ -72,19 +80,19 @@ def _whole_table(exercise: Exercise) -> str:
     return f"{exercise.id}_everyone.csv"
 
 
-def _body(exercise: Exercise, solutions: bool) -> Iterator[str]:
+def _body(exercise: Exercise, offered: Offered) -> Iterator[str]:
     """What everyone sees, with each run of solution blocks gathered into one fold."""
     worked: list[str] = []
     undefined: set[str] = set()  # Names that only the solutions set.
     with exercise.key.blamed():
-        verdicts = verdict_table(exercise.practice_questions)
+        verdicts = verdict_table(exercise.practice_questions) if offered.checks else {}
     for block in exercise.blocks:
         if shown := _task(block, exercise, undefined, verdicts):
             if worked:
                 yield _directive("fold", "Solution", ":class: solution", *worked)
                 worked = []
             yield from shown
-        if solutions:
+        if offered.solutions:
             worked += _solution(block)
         elif isinstance(block, Code) and (block.role != "given" or _names(block, ast.Load) & undefined):
             undefined |= _names(block, ast.Store)
@@ -110,7 +118,7 @@ def _task(block: Block, exercise: Exercise, undefined: set[str], verdicts: dict[
             python = _directive("code-block", "python", solution_regions.blanked(block.source))
             return [
                 _with_r(python, r_code.blanked(block.r) if exercise.has_r else ""),
-                *(_answer_box(name, verdicts[name]) for name in exercise.answers_in(block)),
+                *(_answer_box(name, verdicts[name]) for name in exercise.answers_in(block) if verdicts),
                 *_hints(block, exercise),
             ]
         case Written():
@@ -173,8 +181,12 @@ def _marking(block: Code | Written) -> list[str]:
 
 
 def _run(cell: Code) -> str:
-    is_long_aside = cell.role == "discussion" and cell.source.count("\n") >= 6
-    options = {"alt": cell.alt, "caption": cell.caption, "tags": "hide-input" if is_long_aside else ""}
+    # A discussion's code is folded if it is long, or only works out numbers for the text below it.
+    is_aside = cell.role == "discussion" and (
+        cell.source.count("\n") >= 6
+        or not any(isinstance(line, ast.Expr) for line in ast.parse(cell.source).body)
+    )
+    options = {"alt": cell.alt, "caption": cell.caption, "tags": "hide-input" if is_aside else ""}
     header = "\n".join(
         f":{name}: {json.dumps(text, ensure_ascii=False)}" for name, text in options.items() if text
     )

@@ -57,11 +57,12 @@ def _named_pages(names: Sequence[str], edition: Edition) -> list[str]:
     pages = []
     for name in names:
         name = name.removeprefix("book/").removeprefix("pages/").removesuffix(".md").rstrip("/")
-        found = [page for page in known if page == name or page.startswith(f"{name}/")]
+        found = [page for page in known if page in (name, f"exercises/{name}") or page.startswith(f"{name}/")]
         if not found:
             nearest = (difflib.get_close_matches(name, known, 1) or ["ch3/logistic"])[0]
             raise UserError(
-                f"The book has no page '{name}'.", f"Name a chapter or a page, such as {nearest}."
+                f"The book has no page '{name}'.",
+                f"Name a chapter, an exercise on the site or a page, such as {nearest}.",
             )
         pages += found
     return pages

@@ -5,8 +5,11 @@ import shutil
 import pytest
 from bs4 import BeautifulSoup
 from pypdf import PdfReader
+from typer.testing import CliRunner
 
+from autograder.cli.app import app
 from autograder.course.folder import FORMAT, Course
+from autograder.course.release import Release, write_release
 from autograder.errors import UserError
 from autograder.site import build_site
 from autograder.site.build import work_folder
@@ -196,10 +199,31 @@ def test_exercises_follow_their_chapters_and_solutions_are_shown_as_named(tmp_pa
 
     def shown(more):
         edition = course_edition(whole_book(ROOT), make_course(tmp_path, settings + more))
-        return [(name, offered.solutions) for name, offered in edition.exercises.items()]
+        return [(name, offered.solutions, offered.checks) for name, offered in edition.exercises.items()]
 
-    assert shown("") == [("ex2_1", True), ("clinic", False), ("ex1_2", True)]
-    assert shown('solutions = ["clinic"]') == [("ex2_1", False), ("clinic", True), ("ex1_2", False)]
+    assert shown("") == [("ex2_1", True, True), ("clinic", False, True), ("ex1_2", True, True)]
+    named = [("ex2_1", False, False), ("clinic", True, True), ("ex1_2", False, False)]
+    assert shown('solutions = ["clinic"]') == named
+
+
+@pytest.mark.parametrize(
+    ("setting", "salt", "published"),
+    [("", None, False), ("", "own data", True), ('solutions = ["ex2_1"]', None, True)],
+)
+def test_answers_that_a_class_could_hand_in_are_published_only_when_named(tmp_path, setting, salt, published):
+    course = make_course(tmp_path, f"[site]\n{setting}\n")
+    write_release(course, "ex2_1", Release("Glucose", salt, ""))
+    offered = course_edition(whole_book(ROOT), course).exercises["ex2_1"]
+    assert (offered.solutions, offered.checks) == (published, published)
+
+
+def test_a_practice_exercise_has_checks_and_cannot_be_released(tmp_path, monkeypatch):
+    course = make_course(tmp_path, '[site]\npractice = { ex2_1 = "ch2" }\n')
+    offered = course_edition(whole_book(ROOT), course).exercises["ex2_1"]
+    assert (offered.solutions, offered.checks) == (False, True)
+    monkeypatch.chdir(tmp_path)
+    assert "Take it out of practice" in CliRunner().invoke(app, ["release", "ex2_1"]).output
+    assert course.released() == []
 
 
 @pytest.mark.parametrize(

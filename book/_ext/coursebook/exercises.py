@@ -16,7 +16,6 @@ from sphinx.util.typing import OptionSpec
 
 from autograder.content import PACKAGE
 from autograder.errors import UserError
-from autograder.exercise.loading import load_exercise
 from autograder.site.edition import Offered, book_exercises
 from autograder.site.exercise_page import exercise_files
 from autograder.site.files import files_under, mirror, read_tree
@@ -73,9 +72,7 @@ def _write_pages(app: Sphinx, config: Config) -> None:
         inputs = repr([offered, freshness.digest(Path(offered.folder), "*"), *shared])
         if not stamp.is_file() or stamp.read_text(encoding="utf-8") != inputs:
             try:
-                made = exercise_files(
-                    load_exercise(Path(offered.folder)), offered.solutions, config.html_baseurl
-                )
+                made = exercise_files(offered, config.html_baseurl)
             except UserError as error:
                 raise ConfigError(str(error)) from None
             mirror(made, kept, replacing=files_under(kept))
