@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-# What a reader types, and a pattern for the address of the section that teaches it. The last five are misspelt.
+# What a reader types, and a pattern for the address of the section that teaches it. Some are misspelt.
 TEACHING_SECTIONS = {
     "odds ratio": "ch1/risk-and-odds.html#three-ways|ch3/logistic.html#coefficients",
     "confidence interval": "ch1/uncertainty.html#.*confidence-interval",
@@ -37,6 +37,14 @@ TEACHING_SECTIONS = {
     "colinearity": "ch3/multiple.html#.*overlap|ch4/selection.html#collinearity",
     "kaplan meyer": "ch12/.*kaplan",
     "logistic regresion": "ch3/logistic.html",
+    "adjusted r sqared": "ch3/model-fit.html#adjusted",
+    # With words that the section does not use, or uses in another form.
+    "decision curve analysis": "ch8/performance.html#net-benefit",
+    "how many knots": "ch6/splines.html#restricted",
+    "quasi-Poisson regression": "ch10/overdispersion.html#remedy-1",
+    "mean centering": "ch3/interactions.html#centre",
+    "change the reference category": "ch3/categorical.html#changing",
+    "exchangeable correlation structure": "ch7/clustered-data.html#generalised",
 }
 
 

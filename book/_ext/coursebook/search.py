@@ -61,6 +61,9 @@ def _note_sections(_app: Sphinx, page: str, body: Tag, extract: Extract) -> None
                 "address": f"{page}.html#{section['id']}",
                 "heading": section.select("h1, h2, h3, h4, h5, h6", limit=1)[0].get_text(),
                 "text": text,
+                "bold": " ".join(
+                    bold.get_text() for bold in section("strong") if bold.find_parent("section") is section
+                ),
                 "formulas": formulas,
                 "code": " ".join(sorted(code)),
             }

@@ -1,64 +1,98 @@
 // Finds the sections for a query. A section that teaches a term of the glossary comes before the rest.
 
 export const WORD = /[\p{L}\p{N}]+(?:['’]s)?/gu;
-const COMMON = new Set("a an and are as do does for how i in is it of the to what when why with".split(" "));
+const COMMON = new Set(
+  "a an and are as at can do does for from how i in is it many much my of should the to versus vs what when which why with".split(" "),
+);
+const BOOST = { heading: 1.3, bold: 1, page: 0.7, code: 0.4 };
+const OUTSIDE_LESSONS = 0.4;
+const LEAST_SHARE_OF_BEST = 0.05;
 
-/** One form for a word's case, accents, plural and British or American ending. */
+/** One form for a word's case, accents, plural, -ed or -ing, and British or American ending. */
 export const stem = (word) =>
   word
     .normalize("NFKD")
     .toLowerCase()
     .replace(/\p{M}|['’]s$/gu, "")
     .replace(/([iy])z(?=e|ation|ing)/, "$1s")
-    .replace(/(?<=..[^su])s$/, "");
+    .replace(/(?<=..[^su])s$/, "")
+    .replace(/(?<=.{4})(ing|ed|e|(?<=is)ation)$/, "")
+    .replace(/(?<=..t)er$|(?<=...o)ur$/, "r")
+    .replace(/([gnpt])\1$/, "$1");
 
-const words = (text) => text.replace(/\bR[- ]squared?\b/gi, "R2").match(WORD) ?? [];
+const stemOf = new Map();
+const remembered = (word) => stemOf.get(word) ?? stemOf.set(word, stem(word)).get(word);
+const stems = (text) => (text.toLowerCase().match(WORD) ?? []).filter((word) => !COMMON.has(word)).map(remembered);
+const withR2 = (words) => words.join(" ").replace(/\br squar\b/g, "r2").split(" ").filter(Boolean);
+/** Neighbouring words are also indexed as pairs, so that a phrase counts for more than its words apart. */
+const withPairs = (words) => [...words, ...words.slice(1).map((word, at) => `${words[at]} ${word}`)];
 const slipsAllowed = (word) => (word.length < 4 ? 0 : word.length < 5 ? 1 : 2);
 
-function indexOf(documents, fields, processTerm) {
-  const index = new MiniSearch({ fields, tokenize: words, processTerm });
+function indexOf(documents, fields, tokenize) {
+  const index = new MiniSearch({ fields, tokenize, processTerm: (term) => term });
   index.addAll(documents.map((document, id) => ({ ...document, id })));
   return index;
 }
 
-export function searcher({ sections, terms }) {
-  const names = terms.flatMap((term) => term.names.map((name) => ({ name, term })));
-  const byAddress = new Map(sections.map((section) => [section.address, section]));
-  const uncommon = (word) => (COMMON.has(word.toLowerCase()) ? null : stem(word));
-  const nameIndex = indexOf(names, ["name"], uncommon);
-  const sectionIndex = indexOf(sections, ["heading", "page", "text", "code"], uncommon);
-  const length = (text) => words(text).filter(uncommon).length;
-  // A word that a lesson uses is not taken for a misspelling of another.
-  const fuzzy = (word) => (sectionIndex.search(word).some(({ id }) => sections[id].isLesson) ? 0 : slipsAllowed(word));
+/** For each word of the book, the number of sections that use it. */
+function countWords(sections, names) {
+  const counts = new Map();
+  for (const text of [...sections.map((it) => `${it.heading} ${it.text} ${it.code}`), ...names]) {
+    for (const word of new Set(stems(text))) counts.set(word, (counts.get(word) ?? 0) + 1);
+  }
+  return counts;
+}
 
-  function namedTerms(query) {
-    const hits = nameIndex.search(query, { combineWith: "AND", fuzzy });
-    return hits.filter(({ id }) => length(names[id].name) === length(query)).slice(0, 1);
+/** Turns a word that the book does not use into the nearest that it does. The last word may be unfinished. */
+function speller(counts) {
+  const known = [...counts.keys()];
+  const index = indexOf(known.map((word) => ({ word })), ["word"], (word) => [word]);
+  const commonest = (hits) => hits.map(({ id }) => known[id]).sort((one, other) => counts.get(other) - counts.get(one))[0];
+  return (word, position, all) => {
+    const slips = Array.from({ length: slipsAllowed(word) }, (_, count) => ({ fuzzy: count + 1 }));
+    const unfinished = word.length > 3 && position === all.length - 1 ? [{ prefix: true }] : [];
+    return [{}, ...unfinished, ...slips].reduce((found, way) => found ?? commonest(index.search(word, way)), undefined) ?? word;
+  };
+}
+
+export function searcher({ sections, terms }) {
+  const spelling = (name) => withR2(stems(name)).sort().join(" ");
+  const byName = new Map(terms.flatMap((term) => term.names.map((name) => [spelling(name), term])).reverse());
+  const byAddress = new Map(sections.map((section) => [section.address, section]));
+  // The names of the terms that a section teaches count as its bold words.
+  const namesAt = (address) => terms.filter((term) => term.address === address).flatMap((term) => term.names);
+  const documents = sections.map((section) => ({ ...section, bold: [section.bold, ...namesAt(section.address)].join(" ") }));
+  const index = indexOf(documents, ["text", ...Object.keys(BOOST)], (text) => withPairs(withR2(stems(text))));
+  const counts = countWords(sections, terms.flatMap((term) => term.names));
+  const spell = speller(counts);
+  const sectionsWith = (term) => Math.min(...term.split(" ").map((word) => counts.get(word) ?? 1));
+
+  function matchingSections(words) {
+    const hits = index.search(words.join(" "), {
+      tokenize: () => withPairs(words),
+      boost: BOOST,
+      // A word such as "model" is rare among headings, but says little.
+      boostTerm: (term) => Math.log(1 + sections.length / sectionsWith(term)) ** 2,
+      boostDocument: (id) => (sections[id].isLesson ? 1 : OUTSIDE_LESSONS),
+    });
+    return hits
+      .filter(({ score }) => score >= LEAST_SHARE_OF_BEST * hits[0].score)
+      .map(({ id, terms: matched }) => ({ section: sections[id], matched }));
   }
 
-  function matchingSections(query) {
-    const options = {
-      fuzzy,
-      prefix: (word, position, all) => word.length > 3 && position === all.length - 1,
-      boost: { heading: 4, page: 1.5, code: 0.5 },
-      boostDocument: (id) => (sections[id].isLesson ? 1 : 0.4),
-    };
-    const withAll = sectionIndex.search(query, { ...options, combineWith: "AND" });
-    return withAll.length ? withAll : sectionIndex.search(query, options);
+  function lessonOf(term) {
+    const section = byAddress.get(term.address) ?? { address: term.address, heading: term.names[0], place: "Glossary" };
+    return { section, term };
   }
 
   /** Each result has a section, the words that matched, and perhaps the term that it teaches. */
   return (query) => {
-    const [term] = namedTerms(query).map(({ id }) => names[id].term);
-    const hits = [query, ...(term ? term.names.slice(0, 1) : [])].flatMap(matchingSections);
+    const words = withR2(stems(query).map(spell));
+    const term = words.length ? byName.get(words.toSorted().join(" ")) : undefined;
+    const byGlossary = term ? matchingSections(withR2(stems(term.names[0]))) : [];
     const results = new Map();
-    if (term) {
-      const section = byAddress.get(term.address) ?? { address: term.address, heading: term.names[0], place: "Glossary" };
-      results.set(term.address, { section, term });
-    }
-    for (const { id, terms: matched } of hits) {
-      const section = sections[id];
-      if (!results.has(section.address)) results.set(section.address, { section, matched });
+    for (const result of [...(term ? [lessonOf(term)] : []), ...matchingSections(words), ...byGlossary]) {
+      if (!results.has(result.section.address)) results.set(result.section.address, result);
     }
     return [...results.values()];
   };
