@@ -3,17 +3,21 @@
 Panels that stand side by side are put one above the other. The version is dropped if it makes labels collide.
 """
 
+import copy
 import hashlib
-import io
 import itertools
 import re
 import shutil
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PIL import Image
 from sphinx.application import Sphinx
+
+from .pictures import png_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -25,24 +29,31 @@ IMAGE = re.compile(r'<img [^>]*src="([./]*_images/)(\w+)\.png"[^>]*>')
 
 
 def narrow_version(figure: "Figure") -> bytes | None:
-    """A PNG of the figure at a phone's width. This changes the figure."""
+    """A PNG of the figure at a phone's width."""
     if figure.get_figwidth() < INCHES + 0.5:
         return None
     before, was_wide = _collisions(figure), _has_columns(figure)
-    if not _rearrange(figure):
-        return None
-    png = io.BytesIO()
-    with warnings.catch_warnings(record=True) as complaints:
+    with _to_change(figure) as narrow, warnings.catch_warnings(record=True) as complaints:
         warnings.simplefilter("always")
-        figure.savefig(
-            png,
-            format="png",
-            dpi=DOTS_PER_INCH,
-            bbox_inches="tight",
-            metadata={"Comment": STACKED if was_wide else ""},
-        )
-        figure.set_layout_engine("none")
-    return None if complaints or _collisions(figure) > before else png.getvalue()
+        if not _rearrange(narrow):
+            return None
+        png = png_of(narrow, DOTS_PER_INCH, STACKED if was_wide else "")
+        return None if complaints or _collisions(narrow) > before else png
+
+
+@contextmanager
+def _to_change(figure: "Figure") -> Iterator["Figure"]:
+    """A cell may show the figure again. A copy is slow to make, so one is made only if panels will move."""
+    from matplotlib import pyplot
+
+    if _has_columns(figure):
+        duplicate = copy.deepcopy(figure)
+        yield duplicate
+        pyplot.close(duplicate)
+    else:
+        size = figure.get_size_inches()
+        yield figure
+        figure.set_size_inches(*size)
 
 
 def _has_columns(figure: "Figure") -> bool:

@@ -15,7 +15,6 @@ from sphinx.util.nodes import make_refnode
 from . import freshness
 from .lessons import lessons, spelling
 from .markdown import escape
-from .outline import chapter_number
 
 TERMS = "book/reference/terms/*.yml"
 
@@ -49,10 +48,8 @@ def _link_to_lessons(app: Sphinx, doctree: nodes.document, page: str) -> None:
     taught = lessons(app.env) if glossaries else {}
     for entry in (item for found in glossaries for item in found.findall(nodes.definition_list_item)):
         if lesson := taught.get(spelling(entry[0].astext())):
-            words = f"Chapter {number}: " if (number := chapter_number(app.env, lesson.page)) else ""
-            link = make_refnode(
-                app.builder, page, lesson.page, lesson.anchor, nodes.Text(words + lesson.heading)
-            )
+            words = " › ".join(dict.fromkeys([app.env.titles[lesson.page].astext(), lesson.heading]))
+            link = make_refnode(app.builder, page, lesson.page, lesson.anchor, nodes.Text(words))
             entry[-1] += nodes.paragraph(
                 "", "", nodes.Text("Learn it in "), link, classes=["glossary-lesson"]
             )

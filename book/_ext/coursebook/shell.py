@@ -1,6 +1,6 @@
 """The IPython shell that runs one page, in a process of its own."""
 
-import copy
+import io
 import os
 import sys
 import traceback
@@ -9,12 +9,14 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from IPython.core.pylabtools import retina_figure
+from IPython.display import display
+from PIL import Image
 
 from autograder.run.capturing import CapturingShell
 from autograder.run.job import Limits
 
 from .narrow_figures import narrow_version
+from .pictures import png_of
 
 _ROOMY = Limits(text_kb=100_000, output_mb=1000, file_mb=4000)  # No output of a page is left out.
 
@@ -40,15 +42,14 @@ class PageShell(CapturingShell):
         self.reply.error = self.InteractiveTB.stb2text(stb)
 
     def draw(self, figure: Any) -> Any:
-        """The figure as a sharp PNG. A version for phones is drawn from a copy, as a cell may show it again."""
-        from matplotlib import pyplot
-
-        drawn = retina_figure(figure)
-        duplicate = copy.deepcopy(figure)
-        if drawn and (narrow := narrow_version(duplicate)):
-            self.reply.narrow_figures[drawn[0]] = narrow
-        pyplot.close(duplicate)
-        return drawn
+        """The figure as a PNG with two dots for each pixel of the page. A version for phones is kept too."""
+        if not figure.axes:
+            return None
+        png = png_of(figure, 2 * figure.dpi)
+        if narrow := narrow_version(figure):
+            self.reply.narrow_figures[png] = narrow
+        width, height = Image.open(io.BytesIO(png)).size
+        return png, {"width": width // 2, "height": height // 2}
 
     def answer(self, kind: str, code: str) -> Reply:
         self.reply = Reply()
@@ -65,8 +66,17 @@ class PageShell(CapturingShell):
         return self.reply
 
 
+def print_tables_as_tables(*values: Any, **options: Any) -> None:
+    """The pages' `print`. Columns of text cannot be rearranged for a phone, and those of a table can."""
+    if len(values) == 1 and not options and hasattr(type(values[0]), "_repr_html_"):
+        display(values[0])
+    else:
+        print(*values, **options)
+
+
 def warm_up() -> None:
     """Import what the pages share, so that each forked page starts with it loaded."""
+    import IPython.core.completerlib  # noqa: F401
     import matplotlib_inline.backend_inline  # noqa: F401
     import statsmodels.api
     import statsmodels.formula.api  # noqa: F401
@@ -87,6 +97,7 @@ def serve(pipe: Connection, page: Path, book: Path, profile: Path) -> None:
     formatters: Any = shell.display_formatter
     formatters.formatters["image/png"].for_type(Figure, shell.draw)
     shell.collect(_ROOMY)
+    shell.push({"print": print_tables_as_tables})
 
     def note_opened(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and isinstance(arguments[0], str | Path):
