@@ -22,5 +22,10 @@ def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
+@functools.cache
 def article(site, page):
-    return parsed(site / f"{page}.html").select_one(".bd-article")
+    """The page without its menus, which are half of it."""
+    text = (site / f"{page}.html").read_text(encoding="utf-8")
+    return BeautifulSoup(
+        re.search(r'(?s)<article class="bd-article".*</article>', text)[0], "html.parser"
+    ).article

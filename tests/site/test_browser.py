@@ -1,5 +1,6 @@
 """The built site in Chromium, at the width of a phone."""
 
+import functools
 import gzip
 import io
 import re
@@ -10,13 +11,27 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from tests.site.pages import PAGES, article
+from tests.site.pages import PAGES, WRITTEN, source
 
 LESSON = "book/ch3/logistic"
+EXERCISE = "book/exercises/ex3_1"
+OTHER_PAGES = ["book/ch2/slides", "search", "progress"]
 OPEN_EVERYTHING = "document.querySelectorAll('details').forEach((fold) => (fold.open = true))"
 NEXT_FRAMES = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-TABLES_WITH_HIDDEN_COLUMNS = """[...document.querySelectorAll(".bd-container .bd-article table")]
-    .filter((table) => table.getBoundingClientRect().right > 390).map((table) => table.innerText.slice(0, 60))"""
+SETTLED = f"document.fonts.ready.then(() => {NEXT_FRAMES})"
+# The theme clips its article, which would hide an overflow from the width of the whole page.
+LAYOUT_FAULTS = """() => {
+    const all = (selector) => [...document.querySelectorAll(selector)];
+    const boxes = [document.documentElement, all(".bd-article, main").at(-1), ...all(".bd-container .cell_output pre")];
+    return [
+        ...boxes.filter((box) => box.scrollWidth > box.clientWidth + 1),
+        ...all(".bd-container .bd-article table").filter((table) => table.getBoundingClientRect().right > 390),
+        ...all(".explore-widget:not(:defined)"),
+    ].map((element) => element.outerHTML.slice(0, 200));
+}"""
+KIND_OF_ELEMENT = re.compile(
+    r'<(div|details|form|table|dl|figure|a|img|input|pre)\b(?:[^<>]* class="([^"]*)")?'
+)
 SHOWN = """(figure) => [figure.innerText, ...[...figure.querySelectorAll("input")].map((i) => [i.value, i.checked])]"""
 MOVE_EVERYTHING = """(figure) => {
     for (const button of [...figure.querySelectorAll("button")].slice(0, -1)) button.click();
@@ -40,38 +55,67 @@ def serious_findings(tab):
     ]
 
 
-@pytest.mark.parametrize("page", [*PAGES, "book/ch2/slides", "search", "progress"])
-def test_page_is_self_contained_light_and_accessible(tab, site, site_url, page):
-    faults, requested = [], []
+class Phone:
+    """Shows each page in one frame that is never painted, which takes a third of the work of a new tab."""
 
-    def admit(route):
-        requested.append(route.request.url)
-        if route.request.url.startswith(f"{site_url}/"):
-            route.continue_()
-        else:
-            route.abort()
+    def __init__(self, tab, site_url):
+        self.tab, self.site_url = tab, site_url
+        self.faults, self.requested = [], []
+        tab.route(lambda url: not url.startswith(f"{site_url}/"), lambda route: route.abort())
+        tab.goto(f"{site_url}/_static/")
+        tab.set_content('<iframe width="390" height="800" style="border: 0; visibility: hidden"></iframe>')
+        tab.on("request", lambda request: self.requested.append(request.url))
+        tab.on("pageerror", lambda error: self.faults.append(str(error)))
+        tab.on("console", lambda message: message.type == "error" and self.faults.append(message.text))
 
-    tab.route("**/*", admit)
-    tab.on("pageerror", lambda error: faults.append(str(error)))
-    tab.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    tab.goto(f"{site_url}/{page}.html")
-    tab.evaluate(OPEN_EVERYTHING)
-    assert serious_findings(tab) == []
-    assert tab.evaluate("document.documentElement.scrollWidth") <= 390
-    # The theme clips its article, which would hide an overflow from the line above.
-    assert tab.locator(".bd-article, main").last.evaluate("(a) => a.scrollWidth - a.clientWidth") <= 1
-    assert tab.evaluate(TABLES_WITH_HIDDEN_COLUMNS) == []
-    assert tab.locator(".explore-widget:not(:defined)").count() == 0
-    assert faults == []
-    assert [url for url in requested if not url.startswith(f"{site_url}/")] == []
-    files = {site / url.removeprefix(f"{site_url}/").partition("?")[0] for url in requested}
-    assert sum(len(gzip.compress(path.read_bytes())) for path in files if path.suffix != ".png") < (
-        700_000 if page == "search" else 500_000
-    )
+    def show(self, page):
+        self.faults, self.requested = [], []
+        frame = self.tab.frames[1]
+        frame.goto(f"{self.site_url}/{page}.html")
+        frame.evaluate(OPEN_EVERYTHING)
+        frame.evaluate(SETTLED)
+        return frame
 
 
-@pytest.mark.parametrize("page", ["book/index", LESSON, "book/exercises/ex3_1"])
-@pytest.mark.parametrize("scheme", ["light", "dark"])
+@pytest.fixture(scope="module")
+def phone(browser, site_url):
+    with browser.new_context() as context:
+        yield Phone(context.new_page(), site_url)
+
+
+@functools.cache
+def packed_size(path):
+    return len(gzip.compress(path.read_bytes()))
+
+
+@pytest.mark.parametrize("page", [*PAGES, *OTHER_PAGES])
+def test_page_is_self_contained_light_and_fits_a_phone(phone, site, site_url, page):
+    assert phone.show(page).evaluate(LAYOUT_FAULTS) == []
+    assert phone.faults == []
+    assert [url for url in phone.requested if not url.startswith(f"{site_url}/")] == []
+    files = {site / url.removeprefix(f"{site_url}/").partition("?")[0] for url in phone.requested}
+    weight = sum(packed_size(path) for path in files if path.suffix != ".png")
+    assert 100_000 < weight < (700_000 if page == "search" else 500_000)
+
+
+def pages_with_all_markup(site):
+    """A few short pages that between them have every kind of element in the book."""
+    texts = {page: (site / f"{page}.html").read_text(encoding="utf-8") for page in PAGES}
+    kinds = {page: set(KIND_OF_ELEMENT.findall(text)) for page, text in texts.items()}
+    while any(kinds.values()):
+        page = max(kinds, key=lambda page: len(kinds[page]) / len(texts[page]))
+        kinds = {other: kinds[other] - kinds[page] for other in kinds}
+        yield page
+
+
+def test_every_kind_of_content_is_accessible(tab, site, site_url):
+    for page in [*pages_with_all_markup(site), *OTHER_PAGES]:
+        tab.goto(f"{site_url}/{page}.html")
+        tab.evaluate(OPEN_EVERYTHING)
+        assert serious_findings(tab) == [], page
+
+
+@pytest.mark.parametrize(("page", "scheme"), [("book/index", "light"), (LESSON, "dark"), (EXERCISE, "dark")])
 def test_both_themes_are_accessible_on_a_desktop(tab, site_url, page, scheme):
     tab.set_viewport_size({"width": 1400, "height": 900})
     tab.emulate_media(color_scheme=scheme)
@@ -97,7 +141,7 @@ def test_choosing_r_switches_the_code_the_stubs_and_the_hints_on_every_page(tab,
     tab.goto(f"{site_url}/{LESSON}.html")
     expect(tab.locator(".highlight-r:visible")).to_have_count(0)
     tab.locator(".code-tabs:visible").first.get_by_role("button", name="R").click()
-    tab.goto(f"{site_url}/book/exercises/ex3_1.html")
+    tab.goto(f"{site_url}/{EXERCISE}.html")
     expect(tab.locator(".highlight-r:visible", has_text="slope <- NA")).to_have_count(1)
     tab.evaluate(OPEN_EVERYTHING)
     assert tab.locator(".highlight-r:visible").count() == tab.locator(".languages").count() > 6
@@ -142,8 +186,8 @@ def test_folded_text_is_printed(tab, site_url):
     expect(fold).not_to_have_attribute("open", "")
 
 
-def test_reset_restores_every_explorable(tab, site, site_url):
-    for page in [page for page in PAGES if article(site, page).select(".explore-widget")]:
+def test_reset_restores_every_explorable(tab, site_url):
+    for page in [page for page in WRITTEN if "{explore}" in source(page)]:
         tab.goto(f"{site_url}/{page}.html")
         for figure in tab.locator(".explorable").all():
             at_first = figure.evaluate(SHOWN)

@@ -1,11 +1,12 @@
 """What must be true of the files of the built site."""
 
+import html
 import re
 from urllib.parse import unquote, urlsplit
 
 import pytest
 
-from tests.site.pages import EXERCISES, PAGES, ROOT, WRITTEN, article, parsed, source
+from tests.site.pages import EXERCISES, PAGES, ROOT, WRITTEN, article, source
 
 
 def test_every_written_page_is_in_the_contents():
@@ -13,11 +14,17 @@ def test_every_written_page_is_in_the_contents():
     assert pages - set(EXERCISES) <= set(WRITTEN)
 
 
+def values(path, attribute):
+    """Parsing every page with its menus would take ten times as long."""
+    found = re.findall(rf'<\w[^<>]*? (?:{attribute})="([^"]*)"', path.read_text(encoding="utf-8"))
+    return set(map(html.unescape, found))
+
+
 def test_no_link_is_broken(site):
     broken, anchors = [], {}
     for path in site.rglob("*.html"):
-        for tag in parsed(path).select("[href], [src]"):
-            link = urlsplit(tag.get("href") or tag.get("src"))
+        for address in values(path, "href|src"):
+            link = urlsplit(address)
             if link.scheme:
                 continue
             target = (path.parent / unquote(link.path)).resolve() if link.path else path
@@ -25,10 +32,10 @@ def test_no_link_is_broken(site):
                 broken.append((path.name, link.geturl()))
             elif link.fragment:
                 if target not in anchors:
-                    anchors[target] = {found["id"] for found in parsed(target).select("[id]")}
+                    anchors[target] = values(target, "id")
                 if unquote(link.fragment) not in anchors[target]:
                     broken.append((path.name, link.geturl()))
-    assert broken == []
+    assert broken == [] and len(anchors) > 50
 
 
 @pytest.mark.parametrize("page", PAGES)
