@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MARGIN_INCHES = 0.1
-NO_LAYOUT = {"figure.constrained_layout.use": False, "figure.autolayout": False}
 
 
 def png_of(figure: "Figure", dots_per_inch: float, comment: str = "") -> bytes:
@@ -18,7 +17,7 @@ def png_of(figure: "Figure", dots_per_inch: float, comment: str = "") -> bytes:
     figure.set_dpi(dots_per_inch)
     if engine:
         engine.execute(figure)
-    with matplotlib.rc_context(NO_LAYOUT):
+    with matplotlib.rc_context({"figure.constrained_layout.use": False, "figure.autolayout": False}):
         figure.set_layout_engine(None)
         edges = figure.get_tightbbox().padded(MARGIN_INCHES)
         figure.savefig(png, format="png", dpi=dots_per_inch, bbox_inches=edges, metadata={"Comment": comment})
