@@ -4,7 +4,7 @@ import keyword
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
@@ -19,6 +19,7 @@ _YES_AND_NO: dict[Level, str] = {0: "no", 1: "yes"}
 # As a column's name in a formula, each of these would hide what the worked code means by it.
 _TAKEN = {"np", "pd", "data", "function", "repeat", "next", "log", "exp", "sqrt", "strata", "offset"}
 _CONTROL = re.compile(r"placebo|control|none|no|never|standard|usual.*|untreated|non.*|normal")
+_NINES = re.compile(r"-9|-?99+(\.9+)?")
 _UNIT = re.compile(r"(.+?)\s*(?:\(([^()]+)\)|\[([^][]+)\]|,\s(.+))")
 
 
@@ -62,6 +63,29 @@ class Column:
         return len(values) <= _MOST_CODES and all(
             isinstance(value, int) and 0 <= value <= 9 for value in values
         )
+
+    def take_codes(self, codes: Mapping[str, str]) -> None:
+        """Besides a name, a code may mean "missing", or "real" for a value that only looks like a code."""
+        given = {self.find(code): meaning for code, meaning in codes.items()}
+        missing = {value for value, meaning in given.items() if meaning.casefold() == "missing"}
+        self.values = [None if value in missing else value for value in self.values]
+        for value in self._far_nines():
+            if value not in given:
+                raise UserError(
+                    f'{self.name} has the value {value:g}, far from all the others. It may be a code for "unknown".',
+                    f'Add --codes "{self.name}: {value:g}=missing" or --codes "{self.name}: {value:g}=real".',
+                )
+        self.meanings |= {v: text for v, text in given.items() if text.casefold() not in ("missing", "real")}
+
+    def _far_nines(self) -> list[float]:
+        """A 999 that lies further from the other values than they lie apart, or a -9 among positive ones."""
+        numbers = [value for value in self.distinct() if not isinstance(value, str)]
+        nines = [number for number in numbers if _NINES.fullmatch(f"{number:.10g}")]
+        others = [number for number in numbers if number not in nines]
+        if len(others) < 2:
+            return []
+        low, high = others[0], others[-1]
+        return [number for number in nines if number > 2 * high - low or number < 0 <= low]
 
     def meaning(self, value: Level) -> str:
         return self.meanings.get(value) or show(value)

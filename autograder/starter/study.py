@@ -58,9 +58,9 @@ def read_study(
         at = table.column(keys[name]) or 0
         label = described.get(name) or table.labels.get(at) or table.header.text(at).replace("_", " ")
         columns[name] = read_column(table, rows, at, name, label)
-    for heading, meanings in (codes or {}).items():
-        column = columns[_named(heading, used, "--codes")]
-        column.meanings = {column.find(code): meaning for code, meaning in meanings.items()}
+    explained = {_named(heading, used, "--codes"): meanings for heading, meanings in (codes or {}).items()}
+    for name, column in columns.items():
+        column.take_codes(explained.get(name, {}))
     left_out = [
         f"Line {row.line} is left out, because it is a summary and not a person." for row in summaries
     ]

@@ -127,6 +127,16 @@ def test_codes_are_named_and_the_event_is_told_as_the_table_has_it(tmp_path):
     assert "hazard ratio for ph.ecog = in bed against ph.ecog = active" in text
 
 
+@pytest.mark.parametrize("code", [999, -9])
+def test_a_code_for_unknown_is_not_taken_for_a_measurement(tmp_path, code):
+    text = COHORT.replace({"Age (years)": {50: code}}).to_csv()
+    with pytest.raises(UserError, match=f"age_years: {code}=missing"):
+        study_of(tmp_path, text, "time ~ age_years")
+    for meaning, rows in (("missing", 11), ("real", 12)):
+        study = study_of(tmp_path, text, "time ~ age_years", codes={"age_years": {str(code): meaning}})
+        assert len(study.data) == rows
+
+
 def test_a_label_for_no_column_is_refused(tmp_path):
     with pytest.raises(UserError, match='--label names "sec"'):
         study_of(tmp_path, COHORT.to_csv(), "time ~ sex", labels={"sec": "sex"})
