@@ -5,7 +5,6 @@ import gc
 import importlib
 import io
 import os
-import pkgutil
 import sys
 from typing import Any
 
@@ -14,6 +13,21 @@ from typer.core import TyperGroup
 
 from autograder import cli
 from autograder.errors import UserError
+
+# The modules of commands, in the order in which a course needs them. `--help` lists them so.
+_MODULES = (
+    "demo",
+    "course",
+    "grade",
+    "who",
+    "mark",
+    "feedback",
+    "export",
+    "new",
+    "authoring",
+    "update_key",
+    "book",
+)
 
 
 class _PlainErrors(TyperGroup):
@@ -60,7 +74,6 @@ def main() -> None:
     atexit.register(gc.freeze)
 
 
-for module in pkgutil.iter_modules(cli.__path__):
-    if module.name != "app":
-        for command in getattr(importlib.import_module(f"{cli.__name__}.{module.name}"), "COMMANDS", ()):
-            app.command()(command)
+for module in _MODULES:
+    for command in importlib.import_module(f"{cli.__name__}.{module}").COMMANDS:
+        app.command(short_help=command.__doc__.partition("\n")[0])(command)

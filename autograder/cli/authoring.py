@@ -37,6 +37,7 @@ def sample(
     write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared, language)
     files = "R Markdown files" if language == "r" else "notebooks"
     typer.echo(f"Wrote {students} sample {files}. Grade them with: clinreg grade {exercise_id} {folder}")
+    typer.echo("They then stay in the gradebook, so grade them only in a trial course.")
 
 
 def audit(

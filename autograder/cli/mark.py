@@ -45,6 +45,10 @@ def mark(
 
     if merge + formgrader + (pack is not None) > 1:
         raise UserError("--pack, --merge and --formgrader do different things.", "Give one of them.")
+    if pack and files:
+        raise UserError(
+            f'"{files[0]}" was not expected.', "Write the markers without spaces: --markers ana,ben"
+        )
     if bool(files) != merge or (merge and not exercise_id):
         raise UserError(
             "Merging needs an exercise, --merge and files.", "Run: clinreg mark ID --merge FILE..."

@@ -97,9 +97,9 @@ class Standings:
 
     def _with_work(self, person: Person, work: Work) -> Standing:
         outcome = work.outcome or NOT_GRADED
-        whose = work.unowned or (person.doubt and self._identity_doubt(person))
+        whose = work.unowned, person.doubt and self._identity_doubt(person)
         doubts = tuple(
-            filter(None, (work.held, whose, self.findings.get(work.key, NO_FINDING).doubt, outcome.doubt))
+            filter(None, (work.held, *whose, self.findings.get(work.key, NO_FINDING).doubt, outcome.doubt))
         )
         lateness = self._deadlines.lateness(person, work.upload, work.group)
         # A share of the maximum, not of the score, so that it stays right as manual marks come in.
@@ -132,7 +132,8 @@ class Standings:
 
     def _identity_doubt(self, person: Person) -> str:
         maybe = " or ".join(self._people[key].shown for key in person.candidates[:5])
-        return f"{person.doubt} This may be {maybe}. Say who it is with: clinreg who {person.id} STUDENT"
+        suggestion = f" This may be {maybe}." if maybe else ""
+        return f"{person.doubt}{suggestion} Say who it is with: clinreg who {person.id} STUDENT"
 
 
 def tidy(points: float) -> float:

@@ -23,8 +23,8 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
     untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
-            f"No late penalty can apply to {untimed} submissions for {exercise_id}, for want of a due time "
-            "or a time of submission. Give days_late in course.toml for any that were late."
+            f"No late penalty can apply to {untimed} submissions for {exercise_id}, because the due time "
+            "or the time of submission is not known. Give days_late in course.toml for any that were late."
         )
     if has_correction(course.exercises / exercise_id):
         warnings.append(

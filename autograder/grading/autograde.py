@@ -38,6 +38,10 @@ class Grader(NotebookExporter):
             arrivals.take_submitted(only=student)
             result, _ = grade_one(arrivals, self._runner, student)
         if result.notebook is None:
-            raise UserError(f"{student} is held. {result.notes[0]}", f"See: clinreg grade {exercise_id}")
+            raise UserError(
+                f"{student} is held. {' '.join(result.holds)}", f"See: clinreg grade {exercise_id}"
+            )
         if result.status == "held":
-            self.log.warning("%s is held, and the scores are provisional. %s", student, result.notes[0])
+            self.log.warning(
+                "%s is held, and the scores are provisional. %s", student, " ".join(result.holds)
+            )

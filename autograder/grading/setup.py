@@ -52,7 +52,10 @@ def create_course(folder: Path) -> Course:
 def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
     """Writes the notebook to hand out. Releasing again may change its wording, but never anyone's data."""
     if not re.fullmatch(r"[\w-]+", exercise_id):
-        raise UserError(f"{exercise_id} cannot be an exercise's id.", "Use letters, digits, _ and - only.")
+        raise UserError(
+            f"{exercise_id} cannot be an exercise's id.",
+            "Use letters, digits, _ and - only. Exercise 3.1 is ex3_1.",
+        )
     with course.locked():
         if course.released():  # A missing or damaged gradebook must stop this before anything is written.
             with connect(course) as connection:

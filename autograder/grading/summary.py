@@ -118,7 +118,7 @@ def _held(report: Report) -> Iterator[str]:
     by_cause = defaultdict(list)
     for student in report.results.students:
         if student.status == "held":
-            by_cause[student.notes[0]].append(student)
+            by_cause[" ".join(student.holds)].append(student)
     if not by_cause:
         return
     yield "Held, with no mark until you decide:"

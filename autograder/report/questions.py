@@ -83,7 +83,7 @@ def common_mistakes(results: Results) -> list[Mistake]:
         if verdict.mistake:
             # The same letter means something else in each question.
             name = (
-                f"{question.label}: {verdict.given_text or verdict.given}"
+                f"{question.label}, wrong choice: {verdict.given_text or verdict.given}"
                 if question.kind == "choice"
                 else verdict.mistake
             )

@@ -79,7 +79,8 @@ def student(student_id, slope=RIGHT, meaning=CHOSE_B, manual=(1, 2), **changes):
 
 
 def without_marks(student_id, status, **changes):
-    return replace(StudentResult(student_id, "", status, notes=("Same id as CLASSMATE.",)), **changes)
+    reasons = ("In no group.", "Same id as CLASSMATE.")
+    return replace(StudentResult(student_id, "", status, notes=reasons, holds=reasons), **changes)
 
 
 def results(*students, book_url="https://book.example"):

@@ -32,7 +32,7 @@ def test_held_and_missing_work_is_no_zero_in_the_distribution():
 
 def test_a_slip_is_counted_once_with_its_consequences_and_a_choice_by_its_words():
     chosen, slip = common_mistakes(results(student("a", SWAPPED, FOLLOWED), student("b", meaning=WORDED)))
-    assert chosen.name == "What the slope means: It rises."
+    assert chosen.name == "What the slope means, wrong choice: It rises."
     assert [[question.name for question in part] for part in (slip.questions, slip.followed)] == [
         ["slope"],
         ["meaning"],
@@ -63,7 +63,7 @@ def test_mistakes_are_ranked_by_students_and_leave_out_those_overruled():
     forgiven.marks["slope"] = Mark(2, SWAPPED, by_hand=True)
     found = common_mistakes(results(student("a", SWAPPED), student("b", SWAPPED, CHOSE_A), forgiven))
     ranked = [(mistake.name, mistake.students) for mistake in found]
-    assert ranked == [("x and y swapped", ("a", "b")), ('What the slope means: "a"', ("b",))]
+    assert ranked == [("x and y swapped", ("a", "b")), ('What the slope means, wrong choice: "a"', ("b",))]
 
 
 def test_clusters_are_shared_unexplained_answers_or_a_classmates_right_one():

@@ -3,6 +3,8 @@
 import pytest
 
 from autograder.errors import UserError
+from autograder.grading.pipeline import Report
+from autograder.grading.summary import summary
 from autograder.people.groups import read_groups
 from tests.people.classroom import FIRST, SECOND, canvas, folder, gradescope, moodle, work
 
@@ -185,3 +187,13 @@ def test_a_doubtful_table_is_refused(tmp_path, text, cause):
     (tmp_path / "groups.csv").write_text(text)
     with pytest.raises(UserError, match=cause):
         read_groups(tmp_path / "groups.csv", FIRST)
+
+
+def test_every_reason_for_a_hold_is_shown_since_accepting_waives_them_all(room):
+    room.roster(ROSTER)
+    set_groups(room, GROUPS)
+    room.grade(folder("003", work("003")) | moodle("Cyril Other", 99, work("003")))
+    said = summary(Report(room.graded, room.graded, room.arrived, 0, 0, 0), preview=False)
+    reasons = room.results()["Cyril_Other"].holds
+    assert len(reasons) > 1
+    assert all(reason in said for reason in reasons)
