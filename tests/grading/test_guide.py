@@ -61,7 +61,9 @@ def test_the_instructors_guide(clinreg, warm_runner, tmp_path, monkeypatch):
                 settings.write(block)
             continue
         for line in block.splitlines():
-            program, *arguments = (word.replace("~", str(tmp_path)) for word in shlex.split(line))
+            program, *arguments = (
+                word.replace("~", str(tmp_path)) for word in shlex.split(line, comments=True)
+            )
             if program == "cd":
                 os.chdir(*arguments)
                 Path("roster.csv").write_text(CANVAS)

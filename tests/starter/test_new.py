@@ -10,6 +10,7 @@ from autograder.authoring.audit import audit_exercise
 from autograder.authoring.r_audit import audit_r
 from autograder.cli.app import app
 from autograder.content import content_root
+from autograder.course.folder import Course
 from autograder.course.release import read_release
 from autograder.gradebook.results import read_results
 from autograder.grading.setup import create_course, release
@@ -42,10 +43,14 @@ def test_the_guide_leads_from_a_csv_to_a_graded_class(tmp_path, monkeypatch):
     course = create_course(tmp_path / "course")
     monkeypatch.chdir(course.root)
     pd.read_csv(DATA / "wcgs.csv").to_csv("cohort.csv", index=False)
-    for command in re.search(r"```sh\n(.*?)```", GUIDE, re.S)[1].splitlines():
-        result = CliRunner().invoke(app, shlex.split(command)[1:])
+    for command in "".join(re.findall(r"```sh\n(.*?)```", GUIDE, re.S)).splitlines():
+        program, *arguments = shlex.split(command)
+        if program == "cd":
+            monkeypatch.chdir(*arguments)
+            continue
+        result = CliRunner().invoke(app, arguments)
         assert result.exit_code == 0, result.output
-    results = read_results(course, "pressure")
+    results = read_results(Course.find(), "pressure")
     scores = [student.auto_score for student in results.students if student.status != "held"]
     assert len(results.students) == 10
     assert min(scores) < max(scores) == results.auto_max
