@@ -76,7 +76,17 @@ show_value <- function(value) {
   ggplot2::set_last_plot(value)
   kit$last_shown <- list(plot = value, built = ggplot2::ggplot_build(value))
   grid::grid.newpage()
-  grid::grid.draw(ggplot2::ggplot_gtable(last_shown$built))
+  grid::grid.draw(without_blanks(ggplot2::ggplot_gtable(last_shown$built)))
+}
+
+# Most cells of a plot's layout are blank, and grid takes as long to visit a blank cell as a full one.
+without_blanks <- function(table) {
+  if (!inherits(table, "gtable")) return(table)
+  is_drawn <- !vapply(table$grobs, inherits, NA, "zeroGrob")
+  if (!any(is_drawn)) return(table)
+  table$grobs <- lapply(table$grobs[is_drawn], without_blanks)
+  table$layout <- table$layout[is_drawn, ]
+  table
 }
 
 error_name <- function(message) {

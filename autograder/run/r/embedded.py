@@ -10,7 +10,7 @@ from autograder.run.r.installation import library_in
 _POINTER = ctypes.c_void_p
 _CONSOLE = ctypes.CFUNCTYPE(None, _POINTER, ctypes.c_int, ctypes.c_int)
 _NODE_BYTES = 56
-_LOADED_NODES, _LOADED_MB = 2_500_000, 32
+_LOADED_NODES, _LOADED_MB = 3_800_000, 64
 _SIGNATURES = {
     "Rf_install": (_POINTER, [ctypes.c_char_p]),
     "Rf_mkString": (_POINTER, [ctypes.c_char_p]),

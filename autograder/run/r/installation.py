@@ -16,6 +16,8 @@ _QUESTION = (
     f"writeLines(c('', Sys.getenv(c{_VARIABLES!r}), paste(.libPaths(), collapse = ':'), "
     "system.file(package = 'jsonlite')))"
 )
+# R seldom collects in a fork, so it keeps taking new memory. Huge pages make that cheaper.
+_MALLOC = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304"}
 _INSTALL = "Install R with the packages rmarkdown and ggplot2, and grade again."
 
 
@@ -41,7 +43,7 @@ def find_r() -> Installation:
         said = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise CannotRun(f"{rscript} does not start ({said}).", _INSTALL)
     *values, libraries, jsonlite = os.fsdecode(done.stdout).split("\n")[-len(_VARIABLES) - 3 : -1]
-    environment = dict(zip(_VARIABLES, values, strict=True)) | {"R_LIBS": libraries, "TZ": "UTC"}
+    environment = dict(zip(_VARIABLES, values, strict=True)) | _MALLOC | {"R_LIBS": libraries, "TZ": "UTC"}
     home = Path(environment["R_HOME"])
     if not library_in(home).is_file():
         raise CannotRun(
