@@ -74,6 +74,7 @@ class Marker:
     def after_run(self, work: Work, submission: Submission, run: Run) -> Outcome:
         stamp, cells, saved = work.stamp(self.basis), submission.notebook["cells"], submission.saved
         shown = _with_valid_drawings(submission.shown_by(run))
+        submission = submission.as_shown(shown)
         plots = plots_lost_in_run(self.questions, submission, shown)
         try:
             judged = self.assignment.judge(cells, shown.record, shown.codes)

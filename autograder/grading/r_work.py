@@ -1,6 +1,7 @@
 """R work as a submission: the results that the file carries, and the same from a run."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -11,6 +12,7 @@ from autograder.exercise.seeding import normalise_id
 from autograder.gradebook.work import Work
 from autograder.grading.saved_outputs import saved_cells
 from autograder.grading.submission import Shown, Submission
+from autograder.r import inline
 from autograder.r.arranging import Arranger, Cell
 from autograder.r.document import PROSE, RAssignment
 from autograder.r.parts import Part
@@ -25,6 +27,12 @@ from autograder.run.job import CellRun, Job, Run
 if TYPE_CHECKING:
     from autograder.notebooks.assignment import Assignment
 
+UNKNOWN_RELEASE = (
+    "It has typed numbers, and nothing in it shows which data the student saw. If they came from another "
+    "course's or year's file, the numbers may be right for those. Ask the student for the .Rmd file that they used."
+)
+
+_TYPED_NUMBER = re.compile(r"^[ \t]*([\w.]+) *(?:<-|=) *(?:c\( *)?-?[\d.][-\d.eE, )]*+(?:[;#]|$)", re.M)
 _MOST_PICTURES = 6
 _SETUP: Cell = "setup", Part("code", "# The checks and the data of the R Markdown file.")
 
@@ -37,7 +45,8 @@ def prepare(
             "is R work, but this exercise can be done only in Python", "Ask the student for the notebook."
         )
     in_r, arranger = _in_r(assignment, template)
-    cells = [_SETUP, *_with_tests(arranger.arrange(file.parts), in_r)]
+    as_knitted = list(map(inline.Values(file.inline).put_in, file.parts))
+    cells = [_SETUP, *_with_tests(arranger.arrange(as_knitted), in_r)]
     names, parts = [name for name, _ in cells], [part for _, part in cells]
     saved, why_run = _saved(file, names, parts, work, assignment, settings)
     if why_run and not file.records:
@@ -45,16 +54,30 @@ def prepare(
 
     def job() -> Job:
         own = {"set_id": normalise_id(work.data_id)} if work.data_id else {}
-        code = [part.text if part.kind == "code" and part.runs else "" for part in parts[1:]]
+        code = list(map(_code_to_run, parts[1:]))
         watched = (*assignment.watched, "data")
         marked = tuple(map(names.index, assignment.plots))
         return Job(
             work.key, [json.dumps(in_r.settings | own), *code], watched, plots=assignment.plots, marked=marked
         )
 
-    shown_by = partial(_shown_by_run, assignment, names, work.data_id or file.typed_id)
-    doubts = () if file.release in (None, assignment.release) else (OTHER_RELEASE,)
+    shown_by = partial(_shown_by_run, assignment, cells, work.data_id or file.typed_id)
+    doubts = _doubts(file, assignment, template)
     return Submission(_notebook(cells, template), saved, why_run, job, shown_by, doubts=doubts, language="r")
+
+
+def _code_to_run(part: Part) -> str:
+    if part.kind == "written":
+        return inline.code_for(part)
+    return part.text if part.kind == "code" and part.runs else ""
+
+
+def _doubts(file: RFile, assignment: "Assignment", template: Template) -> tuple[str, ...]:
+    """Code is right on any data, but a typed number only on the data that the student saw."""
+    if (release := file.release) is not None:
+        return () if release == assignment.release else (OTHER_RELEASE,)
+    has_typed = assignment.release and set(_TYPED_NUMBER.findall(file.code)).intersection(template.checks)
+    return (UNKNOWN_RELEASE,) if has_typed else ()
 
 
 @lru_cache(maxsize=1)
@@ -122,7 +145,8 @@ def _saved(
     return shown, file.stale
 
 
-def _shown_by_run(assignment: "Assignment", names: list[str], typed_id: str, run: Run) -> Shown:
+def _shown_by_run(assignment: "Assignment", arranged: list[Cell], typed_id: str, run: Run) -> Shown:
+    names = [name for name, _ in arranged]
     codes = [str(at) for at in range(len(names))]
     last = {name: value for cell in run.cells for name, value in cell.answers.items()}
     data = last.get("data")
@@ -141,7 +165,12 @@ def _shown_by_run(assignment: "Assignment", names: list[str], typed_id: str, run
         plots={name: drawing for cell in run.cells for name, drawing in cell.plots.items()},
     )
     cells = _with_pictures(names, run.cells, [tuple(cell.plots) for cell in run.cells], assignment.plots)
-    return Shown(record, cells, codes, run.complete)
+    prose = {
+        name: inline.printed_values(cell.outputs).put_in(part).text
+        for (name, part), cell in zip(arranged, run.cells, strict=True)
+        if part.kind == "written" and cell.outputs
+    }
+    return Shown(record, cells, codes, run.complete, prose)
 
 
 def _with_pictures(

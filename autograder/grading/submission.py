@@ -1,7 +1,7 @@
 """One piece of work, made ready to be marked from what it shows, or else from a run."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from autograder.record.shape import Record
@@ -12,13 +12,15 @@ from autograder.run.job import CellRun, Job, Run
 class Shown:
     """What a notebook showed, to its student or in a run. The lists have one entry for each cell.
 
-    `codes` has the name of each cell's code among the record's steps.
+    `codes` has the name of each cell's code among the record's steps. `prose` has the written answers that
+    only a run could complete, by their cells' ids.
     """
 
     record: Record
     cells: list[CellRun]
     codes: list[str]
     complete: bool = True
+    prose: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -40,3 +42,10 @@ class Submission:
     run_notes: tuple[str, ...] = ()
     """Repairs that matter only if it is run."""
     language: str = "python"
+
+    def as_shown(self, shown: Shown) -> "Submission":
+        cells = [
+            cell | {"source": shown.prose[cell["id"]]} if cell["id"] in shown.prose else cell
+            for cell in self.notebook["cells"]
+        ]
+        return replace(self, notebook=self.notebook | {"cells": cells})

@@ -15,11 +15,12 @@ if TYPE_CHECKING:
 LINE_LENGTH = 2000
 PACKED_LINE = re.compile(r"^#[0-9a-f]{8} \S+$\n?", re.M)
 _RELEASE = re.compile(rb'\\"for_credit\\": true, \\"release\\": \\"(\w*)')
+_IN_LOADER = re.compile(r"^# Run this chunk first\..* \(release (\w+)\)\.$", re.M)
 _MOST_UNPACKED = 50_000_000
 
 # RStudio runs a chunk called setup before any other, with the file's folder as the working directory.
 LOADER = """\
-# Run this chunk first. It unpacks the checks and the data from the end of this file.
+# Run this chunk first. It unpacks the checks and the data from the end of this file{release}.
 if (is.null(getOption("clinreg.grading"))) local({{
   files <- c(knitr::current_input(dir = TRUE), dir(pattern = "[.][Rrq]md$"))
   lines <- grep("^#{tag} ", unlist(lapply(files, readLines, warn = FALSE)), value = TRUE, useBytes = TRUE)
@@ -36,11 +37,14 @@ def pack(settings: dict[str, Any]) -> tuple[str, str]:
     tag = hashlib.sha256(code).hexdigest()[:8]
     text = base64.b64encode(lzma.compress(code, preset=4)).decode()
     lines = [f"#{tag} {text[at : at + LINE_LENGTH]}" for at in range(0, len(text), LINE_LENGTH)]
-    return LOADER.format(tag=tag, name=settings["exercise"]), "\n".join(lines)
+    release = f" (release {settings['release']})" if settings.get("release") else ""
+    return LOADER.format(tag=tag, name=settings["exercise"], release=release), "\n".join(lines)
 
 
 def release_in(text: str) -> str | None:
-    """The release that a graded file's packed lines name. None if they are absent or damaged."""
+    """The release that a graded file's first chunk names, or else its packed lines. None if neither does."""
+    if named := _IN_LOADER.search(text):
+        return named[1]
     lines = dict.fromkeys(line[10:].strip() for line in PACKED_LINE.findall(text))
     try:
         unpacker = lzma.LZMADecompressor(memlimit=_MOST_UNPACKED)

@@ -4,6 +4,7 @@ import base64
 import json
 import re
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any
@@ -46,6 +47,7 @@ class _Chunk(BaseModel):
 class _Knitted(BaseModel):
     text: str
     chunks: Annotated[list[_Chunk], Field(max_length=MOST_STEPS)]
+    inline: list[tuple[str, str]] = []
 
 
 @dataclass(frozen=True)
@@ -57,11 +59,13 @@ class RFile:
     stale: str = ""
     markdown: str = ""
     """The whole text of a bare file, with its packed lines."""
+    inline: Sequence[tuple[str, str]] = ()
+    """Each piece of inline code that was knitted, with its value."""
 
     @property
     def release(self) -> str | None:
         """The release whose data the student saw, where the file tells."""
-        return self.records[0].release if self.records else release_in(self.markdown)
+        return self.records[0].release if self.records else release_in(self.markdown or self.code)
 
     @property
     def code(self) -> str:
@@ -140,7 +144,7 @@ def _page(raw: bytes, limits: IntakeLimits) -> RFile:
         parts.append(_with_results(part, chunks.popleft()) if chunks else part)
     end = raw.rfind(_KNITTED)
     record = raw[raw.rfind(b"<span", 0, raw.rfind(b"<span", 0, end)) : end]  # It comes just before.
-    return RFile(parts, tuple(records_in([record.decode(errors="replace")])))
+    return RFile(parts, tuple(records_in([record.decode(errors="replace")])), inline=knitted.inline)
 
 
 def _with_results(part: Part, chunk: _Chunk) -> Part:
@@ -164,7 +168,8 @@ def _notebook(raw: bytes, limits: IntakeLimits) -> RFile | None:
 def _from_cells(cells: list[dict[str, Any]]) -> RFile:
     parts: list[Part] = []
     pages: list[str] = []
-    counts, checked_at = [], 0
+    counts: list[tuple[int | None, str]] = []
+    checked_at = started_at = 0
     for cell in cells:
         source = PACKED_LINE.sub("", _text(text_of(cell.get("source"))))
         if cell.get("cell_type") != "code":
@@ -173,11 +178,18 @@ def _from_cells(cells: list[dict[str, Any]]) -> RFile:
         outputs = [output for output in cell.get("outputs", []) if isinstance(output, dict)]
         parts.append(Part("code", source, text_of(cell.get("metadata", {}).get("name")), outputs=outputs))
         count = cell.get("execution_count")
-        if code_digest(source):
-            counts.append(count if isinstance(count, int) else None)
+        if digest := code_digest(source):
+            counts.append((count if isinstance(count, int) else None, digest))
+        if isinstance(count, int) and _EXERCISE.search(source):
+            started_at = max(started_at, count)
         shown = [text_of(output.get("data", {}).get("text/html")) for output in outputs]
         if isinstance(count, int) and any("data-clinreg-record" in page for page in shown):
             pages, checked_at = pages + shown, max(checked_at, count)
-    is_checked = all(count is not None and count <= checked_at for count in counts)
-    stale = "" if is_checked else "some of its code was not run, or was run after the last check"
-    return RFile(parts, tuple(records_in(pages)), stale)
+    records = tuple(records_in(pages))
+    ran = {step.code for record in records[:1] for step in record.steps}
+    stale = ""
+    if not all(count is not None and count <= checked_at for count, _ in counts):
+        stale = "some of its code was not run, or was run after the last check"
+    elif any(digest not in ran for count, digest in counts if count and count > started_at):
+        stale = "some of its code was changed after it was run"
+    return RFile(parts, records, stale)

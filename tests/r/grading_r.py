@@ -59,6 +59,7 @@ def grade(exercise_id, content, runner=None, **options):
     if runner:
         (run,) = runner.run([submission.job()])
         shown = submission.shown_by(run)
+        submission = submission.as_shown(shown)
     else:
         assert not submission.why_run
         shown = submission.saved

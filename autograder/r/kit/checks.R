@@ -144,7 +144,7 @@ ready <- function() {
     say("bad", "Not ready to hand in", left)
   } else if (is_knitting()) {
     say("good", "Ready to hand in", "Hand in this .html file.")
-  } else if (isTRUE(getOption("jupyter.in_kernel"))) {
+  } else if (is_in_kernel()) {
     say("good", "Ready to hand in", "Check that your written answers are there, save, and hand in this .ipynb file.")
   } else {
     say("waiting", "Nearly ready", "Now knit this file, and read the end of the page that it makes.")

@@ -4,12 +4,17 @@
 MOST_PRINTED <- 20000
 
 watch_knitting <- function() {
-  usual <- knitr::knit_hooks$get(c("evaluate", "plot", "document"))
+  usual <- knitr::knit_hooks$get(c("evaluate", "evaluate.inline", "plot", "document"))
   knitr::knit_hooks$set(
     evaluate = function(code, ...) {
       results <- usual$evaluate(code, ...)
       note_chunk(knitr::opts_current$get("label"), code, results)
       results
+    },
+    evaluate.inline = function(code, ...) {
+      value <- usual$evaluate.inline(code, ...)
+      state$inline <- c(state$inline, list(inline_result(code, value)))
+      value
     },
     plot = function(x, options) {
       note_picture(x, options$label)
@@ -27,10 +32,21 @@ note_chunk <- function(label, code, results) {
     code = paste(code, collapse = "\n"), printed = substr(printed, 1, MOST_PRINTED),
     errors = I(utils::head(errors, 10)), pictures = list(), answers = changes$answers, plots = I(changes$plots)
   )
-  for (name in if (!any(vapply(results, inherits, NA, "recordedplot"))) changes$plots) {
-    draw_unshown(name, path <- tempfile(fileext = ".png"))
+  drawn <- Filter(function(result) inherits(result, "recordedplot"), results)
+  options <- knitr::opts_current$get()
+  if (any(grepl("png", options$dev, ignore.case = TRUE)) && options$fig.show != "hide" && length(drawn)) return()
+  # The page will hold no PNG picture for the marker.
+  for (plot in if (length(drawn)) utils::tail(drawn, 1) else state$figures[changes$plots]) {
+    draw_unshown(plot, path <- tempfile(fileext = ".png"))
     note_picture(path, label)
   }
+}
+
+# The code, and its value as a page shows it.
+inline_result <- function(code, value) {
+  if (is.numeric(value)) value <- vapply(unclass(value), format, "", digits = 7)
+  text <- tryCatch(paste(as.character(value), collapse = ", "), error = function(error) "")
+  list(code, substr(text, 1, MOST_PRINTED))
 }
 
 describe_error <- function(error) substr(paste(conditionMessage(error), collapse = " "), 1, 2000)
@@ -46,6 +62,6 @@ knitted_elements <- function() {
   note_changes()
   lines <- readLines(state$input, warn = FALSE, encoding = "UTF-8")
   text <- paste(lines[!grepl("^#[0-9a-f]{8} [^ ]+$", lines, useBytes = TRUE)], collapse = "\n")
-  knitted <- list(text = text, chunks = unname(state$chunks))
+  knitted <- list(text = text, chunks = unname(state$chunks), inline = as.list(state$inline))
   c("", "```{=html}", hidden_element("record", record_fields()), hidden_element("knitted", knitted), "```")
 }

@@ -45,21 +45,14 @@ note_plots <- function(label) {
 open_picture <- function(path) grDevices::png(path, width = 672, height = 480, res = 96)
 
 # A ggplot that is stored but never printed must still reach the marker.
-draw_unshown <- function(name, path) {
+draw_unshown <- function(plot, path) {
   open_picture(path)
   on.exit(grDevices::dev.off())
-  try(suppressMessages(suppressWarnings(print(state$figures[[name]]))), silent = TRUE)
+  try(suppressMessages(suppressWarnings(print(plot))), silent = TRUE)
 }
 
 record_fields <- function() {
   list(version = 1, exercise = settings$exercise, release = settings$release, language = "r",
        made = as.numeric(Sys.time()), id = state$id, data = I(as.numeric(state$data)),
        answers = as_object(state$answers), models = unname(state$models), plots = as_object(state$plots))
-}
-
-# A notebook with an R kernel saves this with the output of each check.
-record_in_notebook <- function() {
-  if (isTRUE(getOption("jupyter.in_kernel")) && settings$for_credit) {
-    IRdisplay::publish_mimebundle(list("text/html" = hidden_element("record", record_fields())))
-  }
 }

@@ -22,6 +22,8 @@ start <- function(settings_json) {
     state$figures <- sapply(unlist(settings$plots), students_value, simplify = FALSE)
     state$newest_plot <- if (isNamespaceLoaded("ggplot2")) ggplot2::last_plot()
     watch_knitting()
+  } else if (is_in_kernel() && settings$for_credit) {
+    watch_kernel()
   }
   invisible()
 }

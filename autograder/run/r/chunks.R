@@ -9,7 +9,16 @@ begin_work <- function(settings_json) {
   run$count <- 0
   run$told <- list()
   start(settings_json)
+  assign(".print_inline", print_inline, pos = "clinreg")
   ""
+}
+
+# See r/inline.py.
+print_inline <- function(pieces_json) {
+  results <- lapply(jsonlite::parse_json(pieces_json), function(code) {
+    tryCatch(inline_result(code, eval(str2expression(code), globalenv())), error = function(error) NULL)
+  })
+  cat("\n", as_json(Filter(length, results)), sep = "")
 }
 
 next_picture <- function() {
@@ -101,7 +110,7 @@ end_chunk <- function(label) {
   drawn <- function() dir(tempdir(), "^picture-", full.names = TRUE)
   earlier <- names(state$models)
   changes <- note_changes(label)
-  if (!length(drawn())) for (name in changes$plots) draw_unshown(name, next_picture())
+  if (!length(drawn())) for (plot in state$figures[changes$plots]) draw_unshown(plot, next_picture())
   own <- list(student_id = state$id, data = as.list(state$data))
   news <- if (!identical(own, run$told) && length(own$data)) own
   run$told <- own

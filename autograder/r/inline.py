@@ -1,0 +1,44 @@
+"""Inline code, as in "The slope is `r slope`". A marker must read the value, as the student did."""
+
+import json
+import re
+from collections import defaultdict, deque
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from autograder.r.parts import Part
+from autograder.record.outputs import text_of
+
+_INLINE = re.compile(r"(?<!`)`(?:r|\{r\})\s([^`]{1,1000})`")
+
+
+class Values:
+    """What each piece of inline code gave, in order. Code that gave nothing is left as it is."""
+
+    def __init__(self, results: Iterable[tuple[str, str]]) -> None:
+        self._waiting: dict[str, deque[str]] = defaultdict(deque)
+        for code, text in results:
+            self._waiting[code.strip()].append(text)
+
+    def put_in(self, part: Part) -> Part:
+        return part if part.kind == "code" else replace(part, text=_INLINE.sub(self._next, part.text))
+
+    def _next(self, found: re.Match[str]) -> str:
+        waiting = self._waiting[found[1].strip()]
+        return waiting.popleft() if waiting else found[0]
+
+
+def code_for(part: Part) -> str:
+    """R code that prints the values of the part's inline code; "" if it has none."""
+    pieces = _INLINE.findall(part.text)
+    return f".print_inline({json.dumps(json.dumps(pieces))})" if pieces else ""
+
+
+def printed_values(outputs: list[Any]) -> Values:
+    """From the outputs of `code_for`."""
+    printed = "".join(text_of(output.get("text")) for output in outputs if output.get("name") == "stdout")
+    with suppress(ValueError, TypeError, RecursionError):
+        return Values((str(code), str(text)) for code, text in json.loads(printed.rpartition("\n")[2]))
+    return Values(())
