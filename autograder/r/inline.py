@@ -12,6 +12,12 @@ from autograder.r.parts import Part
 from autograder.record.outputs import text_of
 
 _INLINE = re.compile(r"(?<!`)`(?:r|\{r\})\s([^`]{1,1000})`")
+_QUARTO = re.compile(r"`r \.QuartoInlineRender\(([^`]*)\)`")
+
+
+def as_typed(text: str) -> str:
+    """Quarto rewrites its own kind of inline code before it knits."""
+    return _QUARTO.sub(r"`{r} \1`", text)
 
 
 class Values:
@@ -20,14 +26,18 @@ class Values:
     def __init__(self, results: Iterable[tuple[str, str]]) -> None:
         self._waiting: dict[str, deque[str]] = defaultdict(deque)
         for code, text in results:
-            self._waiting[code.strip()].append(text)
+            self._waiting[_code_in(as_typed(f"`r {code}`"))].append(text)
 
     def put_in(self, part: Part) -> Part:
         return part if part.kind == "code" else replace(part, text=_INLINE.sub(self._next, part.text))
 
     def _next(self, found: re.Match[str]) -> str:
-        waiting = self._waiting[found[1].strip()]
+        waiting = self._waiting[_code_in(found[0])]
         return waiting.popleft() if waiting else found[0]
+
+
+def _code_in(piece: str) -> str:
+    return _INLINE.sub(r"\1", piece).strip()
 
 
 def code_for(part: Part) -> str:

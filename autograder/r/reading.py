@@ -12,6 +12,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from autograder.limits import IntakeLimits
+from autograder.r.inline import as_typed
 from autograder.r.packing import PACKED_LINE, release_in
 from autograder.r.parts import Part, markdown_parts, prose_parts, script_parts
 from autograder.record.outputs import error_output, text_of
@@ -139,7 +140,7 @@ def _page(raw: bytes, limits: IntakeLimits) -> RFile:
     for chunk in knitted.chunks:
         waiting[code_digest(chunk.code)].append(chunk)
     parts = []
-    for part in markdown_parts(_within(limits, _text(knitted.text))):
+    for part in markdown_parts(as_typed(_within(limits, _text(knitted.text)))):
         chunks = waiting[code_digest(part.text)] if part.kind == "code" and part.runs else None
         parts.append(_with_results(part, chunks.popleft()) if chunks else part)
     end = raw.rfind(_KNITTED)

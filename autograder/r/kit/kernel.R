@@ -6,7 +6,10 @@ is_in_kernel <- function() isTRUE(getOption("jupyter.in_kernel"))
 
 # The kernel has no hook for the start of a cell, but it gives each cell's code to evaluate().
 watch_kernel <- function() {
-  note <- function(code) state$steps <- utils::tail(union(state$steps, code_digest(code)), MOST_STEPS)
+  note <- function(code) {
+    state$steps <- utils::tail(union(state$steps, code_digest(code)), MOST_STEPS)
+    note_code(code)
+  }
   tracer <- bquote(if (is.character(input)) .(note)(input))
   try(suppressMessages(trace("evaluate", tracer, print = FALSE, where = asNamespace("IRkernel"))), silent = TRUE)
 }

@@ -27,6 +27,7 @@ watch_knitting <- function() {
 note_chunk <- function(label, code, results) {
   printed <- paste(unlist(Filter(is.character, results)), collapse = "")
   errors <- vapply(Filter(function(result) inherits(result, "error"), results), describe_error, "")
+  note_code(code)
   changes <- note_changes(label)
   state$chunks[[label]] <- list(
     code = paste(code, collapse = "\n"), printed = substr(printed, 1, MOST_PRINTED),

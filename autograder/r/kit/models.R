@@ -36,16 +36,18 @@ column_name <- function(terms) substr(gsub("[[:alnum:]._]+[$]", "", terms), 1, 1
 
 # Students reuse the name `model`, so each fit is kept from when it is first seen.
 note_models <- function() {
+  for (fit in unnamed_fits()) note_fit(fit, "")
   for (name in ls(student)) {
     value <- tryCatch(students_value(name), error = function(error) NULL)
     is_plain_list <- is.list(value) && !is.object(value)
-    for (fit in if (is_plain_list) utils::head(value, MOST_MODELS) else list(value)) {
-      if (!any(class(fit) %in% names(FAMILIES))) next
-      described <- tryCatch(describe_fit(fit), error = function(error) NULL)
-      if (is.null(described)) next
-      seen <- paste(unlist(described), collapse = " ")
-      if (is.null(state$models[[seen]])) state$models[[seen]] <- c(list(name = substr(name, 1, 120)), described)
-    }
+    for (fit in if (is_plain_list) utils::head(value, MOST_MODELS) else list(value)) note_fit(fit, name)
   }
   state$models <- utils::tail(state$models, MOST_MODELS)
+}
+
+note_fit <- function(fit, name) {
+  described <- if (any(class(fit) %in% names(FAMILIES))) tryCatch(describe_fit(fit), error = function(error) NULL)
+  if (is.null(described)) return()
+  seen <- paste(unlist(described), collapse = " ")
+  if (is.null(state$models[[seen]])) state$models[[seen]] <- c(list(name = substr(name, 1, 120)), described)
 }

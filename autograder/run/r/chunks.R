@@ -109,6 +109,7 @@ end_chunk <- function(label) {
   grDevices::graphics.off()
   drawn <- function() dir(tempdir(), "^picture-", full.names = TRUE)
   earlier <- names(state$models)
+  note_code(run$statements[seq_len(run$done)])
   changes <- note_changes(label)
   if (!length(drawn())) for (plot in state$figures[changes$plots]) draw_unshown(plot, next_picture())
   own <- list(student_id = state$id, data = as.list(state$data))

@@ -20,7 +20,7 @@ from .outline import chapter_number, chapters, numbered_title
 
 ONLY_FOR_SCREENS = (
     "details.hide, .slide-source, .explore-figure, .code-tabs, .exercise-answer, .exercise-files,"
-    " .toctree-wrapper, details.hint, .container.only-r,"
+    " .toctree-wrapper, details.hint, .container.only-r, .r-note,"
     " .selfcheck-controls, .selfcheck-feedback, .selfcheck-slip, .sd-summary-state-marker"
 )
 

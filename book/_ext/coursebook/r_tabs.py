@@ -6,6 +6,8 @@ from sphinx.util.docutils import SphinxDirective
 
 from .elements import element, with_class
 
+NO_R_OUTPUT = "Run this code to see its output in R. The Python tab shows Python's output."
+
 
 class RCode(SphinxDirective):
     has_content = True
@@ -23,12 +25,32 @@ def _shown_python(block: nodes.Element) -> nodes.Element | None:
     above = block.previous_sibling()
     if isinstance(above, nodes.literal_block) and above.get("language") == "python":
         return above
-    if not isinstance(above, nodes.Element) or above.get("nb_element") != "cell_code":
+    if not isinstance(above, nodes.Element) or not _is_cell(above):
         return None
     return next(iter(with_class(above, "cell_input")), None)
 
 
-def _tabs(python: nodes.Element, r: nodes.Element) -> nodes.Element:
+def _take_printed(python: nodes.Element) -> list[nodes.Element]:
+    """Takes out of the cell what Python printed. R is not run, so that belongs in Python's tab. Figures stay."""
+    output = next(iter(with_class(python.parent, "cell_output")), None) if _is_cell(python.parent) else None
+    if output is None:
+        return []
+    printed = output.copy()
+    for part in list(output.children):
+        if not any(part.findall(nodes.image)):
+            output.remove(part)
+            printed += part
+    if not output.children:
+        output.parent.remove(output)
+    return [printed] if printed.children else []
+
+
+def _is_cell(node: nodes.Node | None) -> bool:
+    return isinstance(node, nodes.Element) and node.get("nb_element") == "cell_code"
+
+
+def _tabs(python: nodes.Element, printed: list[nodes.Element], r: nodes.Element) -> nodes.Element:
+    notes = [element("p", "r-note no-search", element("small", "", NO_R_OUTPUT))] if printed else []
     buttons = [
         element("button", "", label, type="button", data_language=label.lower()) for label in ("Python", "R")
     ]
@@ -36,8 +58,8 @@ def _tabs(python: nodes.Element, r: nodes.Element) -> nodes.Element:
         "div",
         "languages",
         element("div", "code-tabs no-search", *buttons),
-        element("div", "only-python", python),
-        element("div", "only-r", r),
+        element("div", "only-python", python, *printed),
+        element("div", "only-r", r, *notes),
     )
 
 
@@ -45,7 +67,7 @@ def _pair_with_python(_app: Sphinx, doctree: nodes.document) -> None:
     for block in with_class(doctree, "r-code"):
         if python := _shown_python(block):
             block.parent.remove(block)
-            python.parent.replace(python, _tabs(python.deepcopy(), block))
+            python.parent.replace(python, _tabs(python.deepcopy(), _take_printed(python), block))
         else:
             block.parent.replace(
                 block, element("details", "fold", element("summary", "", "In R"), block.deepcopy())
