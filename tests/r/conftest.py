@@ -3,6 +3,7 @@ import pytest
 from autograder.run.confine import why_unavailable
 from autograder.run.job import CannotRun, Limits
 from autograder.run.runner import Runner
+from tests.r.students_r import Knitter
 
 LIMITS = Limits(cell_seconds=20, memory_mb=600, processes=12, file_mb=8, disk_mb=12, output_mb=1)
 
@@ -18,3 +19,10 @@ def r_runner():
             pytest.skip(error.cause)
     yield runner
     runner.__exit__()
+
+
+@pytest.fixture(scope="session")
+def knitter(rscript):
+    knitter = Knitter()
+    with knitter.process:
+        yield knitter

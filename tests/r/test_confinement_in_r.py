@@ -8,7 +8,6 @@ import pytest
 from autograder.content import content_root
 from autograder.run.confine import why_unavailable
 from autograder.run.job import Job, Limits
-from autograder.run.runner import Runner
 
 pytestmark = pytest.mark.skipif(bool(why_unavailable()), reason="there is no confinement here")
 
@@ -115,8 +114,7 @@ def test_a_limit_stops_one_chunk_and_the_rest_count(r_runner, statement, reason)
     assert (first.answers, second.answers) == ({"a": 1}, {"b": 2})
 
 
-def test_an_endless_loop_is_stopped(r_runner):
-    with Runner(Limits(cell_seconds=0.5), language="r") as runner:
-        first, second = run(runner, "a <- 1\nrepeat try(Sys.sleep(0))", "b <- 2")
-    assert "ran for more" in first.stopped
-    assert (first.answers, second.answers) == ({"a": 1}, {"b": 2})
+def test_an_endless_loop_is_stopped(r_runner, monkeypatch):
+    monkeypatch.setattr(r_runner, "_limits", Limits(notebook_seconds=0.5))
+    (cell,) = run(r_runner, "repeat try(Sys.sleep(0))")
+    assert "used up its 0.5 s" in cell.stopped

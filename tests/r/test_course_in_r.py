@@ -2,13 +2,15 @@
 
 import json
 import re
-from contextlib import nullcontext
+import shutil
+from contextlib import chdir, nullcontext
 from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
 
 from autograder.cli.app import app
+from autograder.course.folder import Course
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger, Marking
 from autograder.gradebook.results import read_results
@@ -23,11 +25,18 @@ def clinreg(*arguments):
     return " ".join(CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).output.split())
 
 
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    root = create_course(tmp_path_factory.mktemp("released") / "course").root
+    with chdir(root):
+        assert "ex1_1.Rmd" in clinreg("release", "ex1_1")
+    return root
+
+
 @pytest.fixture
-def course(tmp_path, monkeypatch):
-    course = create_course(tmp_path / "course")
+def course(released, tmp_path, monkeypatch):
+    course = Course(shutil.copytree(released, tmp_path / "course"))
     monkeypatch.chdir(course.root)
-    assert "ex1_1.Rmd" in clinreg("release", "ex1_1")
     return course
 
 
@@ -35,12 +44,11 @@ def results(course):
     return {student.student_id: student for student in read_results(course, "ex1_1").students}
 
 
-def test_pages_need_no_r_and_bare_files_wait_for_it(course, tmp_path, rscript, r_runner, monkeypatch):
+def test_pages_need_no_r_and_bare_files_wait_for_it(course, tmp_path, knitter, r_runner, monkeypatch):
     download = tmp_path / "download"
     clinreg("sample", "ex1_1", download, "--students", "3", "--language", "r")
-    rscript(
-        "for (n in 1:2) rmarkdown::render(sprintf('sample000%d/ex1_1.Rmd', n), quiet = TRUE)", cwd=download
-    )
+    for student in ("sample0001", "sample0002"):
+        knitter.knit(download / student / "ex1_1.Rmd")
     (download / "sample0002" / "ex1_1.Rmd").unlink()
     (download / "sample0001" / "rough.R").write_text("risk_ratio <- 2\n")
     (download / "blank").mkdir()
@@ -62,12 +70,12 @@ def test_pages_need_no_r_and_bare_files_wait_for_it(course, tmp_path, rscript, r
     assert "sample student" in next(c["source"] for c in stored["cells"] if c["id"] == "patient_explanation")
 
 
-def test_a_reworded_prompt_is_not_taken_for_an_answer(course, tmp_path, rscript):
+def test_a_reworded_prompt_is_not_taken_for_an_answer(course, tmp_path, knitter):
     (tmp_path / "s1").mkdir()
     (tmp_path / "s1" / "ex1_1.Rmd").write_text(
         RAssignment(load_assignment(course, "ex1_1")).worked_document("s1"), "utf-8"
     )
-    rscript("rmarkdown::render('ex1_1.Rmd', quiet = TRUE)", cwd=tmp_path / "s1")
+    knitter.knit(tmp_path / "s1" / "ex1_1.Rmd")
     source = course.exercises / "ex1_1" / "notebook.md"
     source.write_text(
         source.read_text("utf-8").replace("A patient who smokes asks", "A smoker asks"), "utf-8"
@@ -84,22 +92,29 @@ def test_a_change_to_how_rs_data_are_made_is_refused(course):
     assert "no longer the data that were handed out" in clinreg("release", "ex1_1")
 
 
-def test_typed_numbers_from_another_courses_file_are_held(course, tmp_path, rscript, r_runner, monkeypatch):
+def test_typed_numbers_from_another_courses_file_are_held(course, tmp_path, knitter, r_runner, monkeypatch):
     monkeypatch.setattr(pipeline, "Runner", lambda *arguments, **options: nullcontext(r_runner))
     ours = load_assignment(course, "ex1_1")
     rehearsal = Assignment(ours.exercise, "another salt")
-    for student, source in (("page", rehearsal), ("bare", rehearsal), ("ours", ours)):
+    for student, source in (
+        dict.fromkeys(("page", "bare", "script", "lines"), rehearsal) | {"ours": ours}
+    ).items():
         value = rehearsal.questions(student, "r")["risk_ratio"].right[0].value[0]
         text = RAssignment(source).worked_document(student)
         (tmp_path / "in" / student).mkdir(parents=True)
         (tmp_path / "in" / student / "ex1_1.Rmd").write_text(
             re.sub(r"(?m)^risk_ratio <- .*", f"risk_ratio <- {value:.6g}", text), "utf-8"
         )
-    rscript("rmarkdown::render('ex1_1.Rmd', quiet = TRUE)", cwd=tmp_path / "in" / "page")
+    knitter.knit(tmp_path / "in" / "page" / "ex1_1.Rmd")
+    for student in ("script", "lines"):
+        script = knitter.purl(source := tmp_path / "in" / student / "ex1_1.Rmd")
+        source.unlink()
+    source.with_suffix(".R").write_text(script.partition("\n})\n")[2], "utf-8")  # Without the first chunk.
     clinreg("grade", "ex1_1", tmp_path / "in")
     found = results(course)
     assert found["ours"].marks["risk_ratio"].score == 0
-    assert all("another course folder" in " ".join(found[name].holds) for name in ("page", "bare"))
+    assert all("another course folder" in " ".join(found[name].holds) for name in ("page", "bare", "script"))
+    assert "which data the student saw" in found["lines"].holds[0] and not found["ours"].holds
 
 
 def test_a_mark_needs_a_second_look_when_the_same_words_come_in_r(course, tmp_path, r_runner, monkeypatch):

@@ -7,20 +7,25 @@ from dataclasses import replace
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 from autograder.exercise import solution_regions
 from autograder.exercise.blocks import Code
 from autograder.limits import DEFAULT_LIMITS
 from autograder.notebooks.assignment import Assignment
 from autograder.r.document import RAssignment, practice_document
-from autograder.r.parts import markdown_parts
+from autograder.r.inline import Values, as_typed
+from autograder.r.parts import Part
 from autograder.r.reading import read_r_file
 from autograder.record.outputs import is_picture
 from autograder.repair.reading import NotANotebook
 from tests.r.grading_r import assignment, grade, in_r, submit
+from tests.r.students_r import as_quarto, r_kernel
 
-WORKED = in_r("ex3_1").worked_document("s1").replace("YOUR ANSWER HERE\n", "Pressure rose by 6 mmHg, é.\n")
+WORKED = (
+    in_r("ex3_1")
+    .worked_document("s1")
+    .replace("YOUR ANSWER HERE\n", "Pressure rose by `r round(10 * 0.6)` mmHg, é.\n")
+)
 PROMPT_END = "pressure well.\n"
 
 
@@ -45,7 +50,7 @@ def practice():
 
 
 @pytest.fixture(scope="module")
-def knitted(rscript, tmp_path_factory):
+def knitted(knitter, tmp_path_factory):
     folder = tmp_path_factory.mktemp("knitted")
     base_plot = "plot(sbp ~ age, data)\nabline(model)\nfit_plot <- NA\nunused <- ggplot("
     documents = {
@@ -58,18 +63,14 @@ def knitted(rscript, tmp_path_factory):
             "ready()\n",
             "slope <- 'reused'\n",
         ),
-        "base": edited("fit_plot <- ggplot(", base_plot),
+        "base": edited("fit_plot <- ggplot(", base_plot, "{r fit_plot}", "{r fit_plot, dev='svg'}"),
         "untouched": in_r("ex3_1").student_document(),
         "practice": practice(),
     }
     for name, text in documents.items():
         (folder / f"{name}.Rmd").write_text(text, encoding="utf-8")
-    rscript(
-        "for (file in dir(pattern = 'Rmd$')) rmarkdown::render(file, envir = new.env(), quiet = TRUE)\n"
-        "knitr::purl('worked.Rmd', documentation = 2)",
-        cwd=folder,
-    )
-    return {path.name: path.read_text(encoding="utf-8") for path in folder.iterdir() if path.is_file()}
+    pages = {f"{name}.html": knitter.knit(folder / f"{name}.Rmd") for name in documents}
+    return pages | {"worked.R": knitter.purl(folder / "worked.Rmd")}
 
 
 @pytest.mark.parametrize("name", ["worked", "careless", "base"])
@@ -131,21 +132,10 @@ def test_a_script_made_from_the_file_is_graded(knitted, r_runner):
     assert graded.cell("results_sentence")[0] == "Pressure rose by 6 mmHg, é."
 
 
-def test_a_notebook_with_an_r_kernel_is_graded_with_no_run(rscript, tmp_path, monkeypatch):
-    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
-    (tmp_path / "kernels" / "ir").mkdir(parents=True)
-    spec = {
-        "argv": ["R", "--no-echo", "-e", "IRkernel::main()", "--args", "{connection_file}"],
-        "language": "R",
-    }
-    (tmp_path / "kernels" / "ir" / "kernel.json").write_text(json.dumps(spec | {"display_name": "R"}))
+def test_a_notebook_with_an_r_kernel_is_graded_with_no_run(rscript, tmp_path):
     (tmp_path / "ex3_1.Rmd").write_text(in_r("ex3_1").student_document(), encoding="utf-8")
-    make = {"code": nbformat.v4.new_code_cell}
-    cells = [make.get(part.kind, nbformat.v4.new_markdown_cell)(part.text) for part in markdown_parts(WORKED)]
-    notebook = nbformat.v4.new_notebook(
-        cells=cells, metadata={"kernelspec": {"name": "ir", "display_name": "R"}}
-    )
-    NotebookClient(notebook, resources={"metadata": {"path": tmp_path}}).execute()
+    with r_kernel(tmp_path) as run:
+        notebook = run(edited("`r round(10 * 0.6)`", "6", "model <- lm", "  é <- 1  \n\n  # é\nmodel <- lm"))
 
     graded = grade("ex3_1", nbformat.writes(notebook))
     assert graded.lost == {} and all(
@@ -153,6 +143,8 @@ def test_a_notebook_with_an_r_kernel_is_graded_with_no_run(rscript, tmp_path, mo
     )
     assert graded.cell("results_sentence")[0] == "Pressure rose by 6 mmHg, é."
     assert any(map(is_picture, graded.cell("fit_plot")[1]))
+    changed = nbformat.writes(notebook).replace("$r.squared", "$adj.r.squared")
+    assert "changed after it was run" in submit("ex3_1", changed).why_run
     notebook.cells.append(nbformat.v4.new_code_cell("slope <- 1", execution_count=99))
     assert "after the last check" in submit("ex3_1", nbformat.writes(notebook)).why_run
 
@@ -166,17 +158,38 @@ UNLABELLED = re.sub(r"\{r (?!packed|setup)[\w-]+\}", "{r}", WORKED)
     [
         "\ufeff" + edited("model <- lm", HABITS).replace("\n", "\r\n"),
         UNLABELLED,
-        re.sub(r"\{r ([\w-]+)\}", r"{r}\n#| label: \1", WORKED),
+        as_quarto(WORKED),
+        f'<html><div id="rmd-source-code">{base64.b64encode(WORKED.encode()).decode()}</div>',
         edited("```{r student-id}\n", "```{r student-id}\nrm(list = ls())\nc <- sum <- names <- 3\n"),
         edited("```{r task-2}", "```{r, eval=FALSE}\nmodel <- NULL\n```\n\n```{r task-2}"),
         re.sub(r"(?s)```\{r data\}.*?```", "", WORKED),
     ],
-    ids=["habits", "no labels", "quarto", "names reused", "not run", "data chunk lost"],
+    ids=["habits", "no labels", "quarto", "preview", "names reused", "not run", "data chunk lost"],
 )
 def test_a_bare_file_loses_nothing_to(document, r_runner):
     graded = grade("ex3_1", document, r_runner)
     assert (graded.lost, graded.errors) == ({}, [])
     assert sum(map(is_picture, graded.cell("fit_plot")[1])) == 1
+    assert graded.cell("results_sentence")[0] == "Pressure rose by 6 mmHg, é."
+
+
+def test_quartos_inline_code_is_read_as_it_was_typed():
+    written = Part("written", as_typed("About `r .QuartoInlineRender(round(b))`."))
+    assert written.text == "About `{r} round(b)`."
+    assert Values([(".QuartoInlineRender(round(b))", "6")]).put_in(written).text == "About 6."
+
+
+def test_a_fit_with_no_name_is_recorded_and_changes_nothing(r_runner):
+    piped = (
+        "set.seed(1)\ndata[sample(150, 99), ] |> lm(formula = age ~ sbp) |> coef()\nset.seed(2)\nmodel <- lm"
+    )
+    later = "stopifnot(sample(1000, 1) == 853)\nslope_ci <- "
+    graded = grade("ex3_1", edited("model <- lm", piped, "slope_ci <- ", later), r_runner)
+    assert (graded.lost, graded.errors) == ({}, [])
+    assert [(fit["outcome"], fit["rows"]) for fit in graded.shown.record.models] == [
+        ("age", 99),
+        ("sbp", 150),
+    ]
 
 
 def test_an_error_costs_only_its_own_statement(r_runner):

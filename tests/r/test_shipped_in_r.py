@@ -9,20 +9,21 @@ from autograder.exercise.loading import shipped_exercises
 from autograder.record.outputs import is_picture
 from autograder.record.reading import same_data
 from tests.r.grading_r import assignment, grade, in_r
+from tests.r.slips import SLIPS
 
-IDS = list(shipped_exercises())
+
+@pytest.fixture(scope="module", params=list(shipped_exercises()))
+def exercise_id(request):
+    """Its tests run together, so that the grader prepares each exercise once."""
+    return request.param
 
 
-def scripts(style):
+def script(style, exercise_id):
     text = Path(__file__).with_name(f"{style}_style.R").read_text(encoding="utf-8")
     head, *rest = re.split(r"#== (\w+)\n", text)
-    return [
-        pytest.param(name, head + code, id=f"{style}-{name}")
-        for name, code in zip(rest[::2], rest[1::2], strict=True)
-    ]
+    return head + rest[rest.index(exercise_id) + 1]
 
 
-@pytest.mark.parametrize("exercise_id", IDS)
 def test_the_worked_solution_earns_every_mark_on_the_students_own_data(exercise_id, r_runner):
     graded = grade(exercise_id, in_r(exercise_id).worked_document("S 001"), r_runner)
     assert (graded.judged.typed_id, graded.errors, graded.lost) == ("s001", [], {})
@@ -34,7 +35,6 @@ def test_the_worked_solution_earns_every_mark_on_the_students_own_data(exercise_
         assert slot.role != "task" or graded.cell(slot.id)[1], f"{slot.id} prints nothing"
 
 
-@pytest.mark.parametrize("exercise_id", IDS)
 def test_the_untouched_file_runs_and_earns_nothing(exercise_id, r_runner):
     document = in_r(exercise_id).student_document()
     graded = grade(exercise_id, document, r_runner)
@@ -44,22 +44,19 @@ def test_the_untouched_file_runs_and_earns_nothing(exercise_id, r_runner):
         assert slot.role != "written" or graded.cell(slot.id)[0] == "YOUR ANSWER HERE"
 
 
-@pytest.mark.parametrize(("exercise_id", "code"), [*scripts("base"), *scripts("tidy")])
-def test_other_styles_earn_every_mark(exercise_id, code, r_runner):
-    graded = grade(exercise_id, f'student_id <- "s0"\n\n{code}', r_runner, name="work.R")
+@pytest.mark.parametrize("style", ["base", "tidy"])
+def test_other_styles_earn_every_mark(exercise_id, style, r_runner):
+    graded = grade(
+        exercise_id, f'student_id <- "s0"\n\n{script(style, exercise_id)}', r_runner, name="work.R"
+    )
     assert (graded.errors, graded.lost) == ([], {})
 
 
-@pytest.mark.parametrize(
-    ("exercise_id", "right", "slip", "first", "named"),
-    [
-        ("ex3_2", "sbp ~ age + sex + bmi", "sbp ~ age + bmi", "age_adjusted", "sex"),
-        ("ex4_1", "joined + age + bmi", "joined + age", "total_effect", "confounder left out"),
-        ("ex9_1", "sedative + age + female + frailty", "sedative + age + female", "adjusted_or", "frailty"),
-    ],
-)
-def test_a_slip_in_a_model_is_named_and_charged_once(exercise_id, right, slip, first, named, r_runner):
-    graded = grade(exercise_id, in_r(exercise_id).worked_document("s1").replace(right, slip), r_runner)
-    assert [name for name, verdict in graded.lost.items() if verdict.status == "wrong"] == [first]
-    assert named in graded.lost[first].mistake
-    assert any(verdict.follows == first for verdict in graded.judged.verdicts.values())
+def test_a_slip_is_named_and_charged_once(exercise_id, r_runner):
+    right, slip, first, named = SLIPS[exercise_id]
+    no_plots = dict.fromkeys(assignment(exercise_id).plots, "")
+    document = in_r(exercise_id).worked_document("S 001", no_plots)
+    assert right in document
+    graded = grade(exercise_id, document.replace(right, slip), r_runner)
+    assert (list(graded.lost), graded.errors) == ([first], [])
+    assert named in graded.lost[first].mistake != ""
