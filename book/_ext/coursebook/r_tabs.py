@@ -6,7 +6,7 @@ from sphinx.util.docutils import SphinxDirective
 
 from .elements import element, with_class
 
-NO_R_OUTPUT = "Run this code to see its output in R. The Python tab shows Python's output."
+NO_R_OUTPUT = "Run this code to see R's output. This page describes the output in the Python tab."
 
 
 class RCode(SphinxDirective):
