@@ -69,6 +69,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # The models are small, and BLAS threads that wait for work would take cores from the notebooks.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # Looking for them reads every installed package.
     # Looking for garbage among the libraries' own objects, as they load and at exit, takes a tenth of a command.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -1,5 +1,7 @@
 """The keys in the docs are run as they stand."""
 
+import ast
+import inspect
 import re
 
 import pytest
@@ -13,9 +15,9 @@ from autograder.judge.work import judge_work
 
 PAGES = [
     (PACKAGE.parent / "docs" / name).read_text(encoding="utf-8")
-    for name in ("writing-exercises.md", "keys.md")
+    for name in ("writing-exercises.md", "keys.md", "plot-checks.md")
 ]
-KEYS = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page, re.S)]
+KEYS = [code for page in PAGES for code in re.findall(r"```python\n(.*?)```", page, re.S) if "DATA =" in code]
 IMPORTS = "import numpy as np\nimport pandas as pd\nfrom autograder.key import *\n"
 
 
@@ -32,4 +34,14 @@ def test_an_example_is_a_working_key(code, tmp_path):
 
 
 def test_every_name_that_keys_may_import_has_an_example():
-    assert set(autograder.key.__all__) <= set(re.findall(r"\w+", "\n".join(KEYS)))
+    """A name in a text, a comment or an import is no example."""
+    nodes = [node for code in KEYS for node in ast.walk(ast.parse(code))]
+    used = {ast.unparse(node) for node in nodes if isinstance(node, ast.Name | ast.Attribute)}
+    plot = autograder.key.plot
+    checks = {
+        f"plot.{name}"
+        for name, function in inspect.getmembers(plot, inspect.isfunction)
+        if function.__annotations__.get("return") is plot.PlotCheck
+    }
+    assert "plot.points" in checks
+    assert {*autograder.key.__all__, *checks} - used == set()
