@@ -11,6 +11,7 @@ from autograder.gradebook.records import Outcome
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.languages import prepare
+from autograder.grading.other_language import other_language_doubt
 from autograder.grading.outcome import assess, key_failure, lost_in_run, plots_lost_in_run
 from autograder.grading.setup import load_assignment, weighted_questions
 from autograder.grading.submission import Shown, Submission
@@ -102,6 +103,11 @@ class Marker:
     def _keep(
         self, work: Work, content: bytes, submission: Submission, shown: Shown, outcome: Outcome
     ) -> Outcome:
+        try:
+            if doubt := other_language_doubt(self.assignment, submission, shown, outcome.verdicts):
+                outcome = replace(outcome, doubt=f"{outcome.doubt} {doubt}".strip())
+        except Exception as error:
+            return key_failure(error, outcome.stamp)
         outcome = replace(
             outcome, file=digest_of(sha256(content).hexdigest(), work.data_id), contents=outcome.answers
         )

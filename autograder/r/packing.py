@@ -35,7 +35,7 @@ def pack(settings: dict[str, Any]) -> tuple[str, str]:
     """The code of the first chunk, and the lines that it unpacks."""
     code = f"{kit_code()}\nstart({json.dumps(json.dumps(settings))})\n".encode()
     tag = hashlib.sha256(code).hexdigest()[:8]
-    text = base64.b64encode(lzma.compress(code, preset=4)).decode()
+    text = base64.b64encode(lzma.compress(code, preset=1)).decode()
     lines = [f"#{tag} {text[at : at + LINE_LENGTH]}" for at in range(0, len(text), LINE_LENGTH)]
     release = f" (release {settings['release']})" if settings.get("release") else ""
     return LOADER.format(tag=tag, name=settings["exercise"], release=release), "\n".join(lines)

@@ -47,6 +47,7 @@ def _warm_starter(settings: Settings) -> Forking:
     hang_up = select.poll()
     hang_up.register(0, select.POLLHUP)
     signal.signal(signal.SIGALRM, lambda *frame: _leave(settings) if hang_up.poll(0) else None)
+    signal.siginterrupt(signal.SIGALRM, False)  # R takes an interrupted read for a failure.
     signal.setitimer(signal.ITIMER_REAL, TICK, TICK)
     try:
         return Forking(settings)

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 from typer.testing import CliRunner
 
+from autograder.authoring.sample import answered_in_r, literal
 from autograder.cli.app import app
 from autograder.course.folder import Course
 from autograder.gradebook.database import connect, transaction
@@ -130,3 +131,17 @@ def test_a_mark_needs_a_second_look_when_the_same_words_come_in_r(course, tmp_pa
         in_python = replace(work, outcome=replace(work.outcome, language="python"))
         ledger.save_outcome(in_python, work.outcome, ledger.questions())
     assert results(course)["s1"].marks["patient_explanation"].outdated
+
+
+def test_numbers_that_are_right_for_pythons_data_are_held(course, tmp_path, r_runner, monkeypatch):
+    monkeypatch.setattr(pipeline, "Runner", lambda *arguments, **options: nullcontext(r_runner))
+    ours = load_assignment(course, "ex1_1")
+    for student, data_id in {"s1": "s1", "s2": "someone else"}.items():
+        typed = {name: literal(it.right[0].value, 5) for name, it in ours.questions(data_id).items()}
+        (tmp_path / "in" / student).mkdir(parents=True)
+        text = answered_in_r(RAssignment(ours), student, typed, {})
+        (tmp_path / "in" / student / "ex1_1.Rmd").write_text(text, "utf-8")
+    clinreg("grade", "ex1_1", tmp_path / "in")
+    found = results(course)
+    assert "has in the Python notebook" in found["s1"].holds[0]
+    assert not found["s2"].holds

@@ -4,6 +4,8 @@ USUAL_PACKAGES <- c("splines", "ggplot2", "dplyr", "tidyr", "broom", "tidyverse"
                     "sandwich", "lmtest")
 
 warm_up <- function(unused) {
+  # R only warns if one of its own packages fails to load, and every file would lose marks.
+  stopifnot(paste0("package:", c("methods", "utils", "grDevices", "graphics", "stats")) %in% search())
   compiler::enableJIT(0)  # Compiling takes longer than running code this short. Packages come compiled.
   # Collecting often keeps the heap small, and a small heap is quicker to fork.
   gctorture2(step = 5e5)
