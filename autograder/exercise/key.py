@@ -85,7 +85,7 @@ class Key:
                 if not isinstance(value, str) and not np.isfinite(value).all():
                     raise ValueError(f"the right value of {name} is {value}")
         questions.follow_through, questions.option_texts = self.follow_through, self.option_texts
-        questions.practice_values = {name: value.practice for name, value in self.given.items()}
+        questions.givens = self.given
         return questions
 
     def plots(self, variables: Variables) -> dict[str, dict[str, PlotCheck]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from autograder.exercise.data import Given
 from autograder.exercise.mistakes import REVERSED
 from autograder.exercise.models.change import Change, asking
 from autograder.exercise.models.neighbours import neighbours
@@ -33,11 +34,19 @@ class Paper(dict[str, Question]):
         self.models = asked.models
         self.follow_through = True
         self.option_texts: Mapping[str, Mapping[str, str]] = {}
-        self.practice_values: Variables = {}
+        self.givens: Mapping[str, Given] = {}
         self.table = ""  # Its verdicts as JSON, once the judge has worked them out.
         self._ask, self._variables = ask, variables
         self._under: dict[object, Paper | None] = {}
         self.tried: list[tuple[Change, Variables]] = []  # Each change that was carried out, with its data.
+
+    @cached_property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {name: value for name, value in self._variables.items() if isinstance(value, pd.DataFrame)}
+
+    def has_table(self, table: pd.DataFrame) -> bool:
+        """Whether the student was given this table, which the key has not made from another."""
+        return any(table is own for own in self.tables.values())
 
     @cached_property
     def methods(self) -> list[Change]:
@@ -66,8 +75,8 @@ class Paper(dict[str, Question]):
         if change.edits not in self._under:
             try:
                 with warnings.catch_warnings(action="ignore"):
-                    variables = {name: _edited(value, change) for name, value in self._variables.items()}
-                    variables |= dict(change.given)
+                    tables = {name: change.edited(table) for name, table in self.tables.items()}
+                    variables = self._variables | tables | dict(change.given)
                     self._under[change.edits] = Paper(self._ask, variables, change, self.models)
                     self.tried.append((change, variables))
             except Exception:  # The key was written for its own analysis, and may fail on another in any way.
@@ -77,9 +86,9 @@ class Paper(dict[str, Question]):
     def _other_givens(self) -> list[Change]:
         """A student may type the value that the book or the practice notebook has, in place of their own."""
         others = [
-            (name, value)
-            for name, value in self.practice_values.items()
-            if self._variables.get(name) != value
+            (name, given.practice)
+            for name, given in self.givens.items()
+            if self._variables.get(name) != given.practice
         ]
         groups = dict.fromkeys([*((pair,) for pair in others), tuple(others)] if others else [])
         message = "This uses the value that {} has in the practice notebook. Use the name, which holds your own value."
@@ -87,10 +96,3 @@ class Paper(dict[str, Question]):
             Change("practice value used", message.format(" and ".join(dict(group))), given=group)
             for group in groups
         ]
-
-
-def _edited(value: Any, change: Change) -> Any:
-    if isinstance(value, pd.DataFrame):
-        for edit in change.tables:
-            value = edit(value)
-    return value

@@ -12,6 +12,11 @@ from autograder.exercise.question import Question, Value, options_of
 from autograder.exercise.steps import Step
 from autograder.judge.matching import SIGNIFICANT_FIGURES, half_unit, is_exactly, is_near, is_precisely
 
+LIKELY_WIDTHS = (
+    0.7,
+    2.5,
+)  # Of an interval from another model or fewer rows, as a multiple of the right one's.
+
 
 def carried_from(
     paper: Paper, name: str, values: Mapping[str, Value], sources: Mapping[str, str]
@@ -34,6 +39,32 @@ def carried_from(
             if _follows(question, values[name], own):
                 return next((sources[source] for source in group if source in wrong), "")
     return None
+
+
+def centred_on(
+    paper: Paper, name: str, values: Mapping[str, Value], sources: Mapping[str, str]
+) -> str | None:
+    """The answer charged for an unexplained estimate, if this is an interval of a likely width around it."""
+    if paper[name].kind != "interval":
+        return None
+    for source, cause in sources.items():
+        for scale in (np.asarray, np.log):
+            right, theirs = (scale(paper[one].right[0].value) for one in (name, source))
+            if not np.isclose(right.mean(), theirs.mean(), rtol=1e-9, atol=0):
+                continue
+            ends, estimate = (np.array(values[one]) for one in (name, source))
+            slack = sum(_rounding(numbers, scale) for numbers in (ends, estimate))
+            centre, width = scale(ends).mean(), np.ptp(scale(ends)) / np.ptp(right)
+            is_theirs = abs(centre - scale(estimate).mean()) <= slack < abs(centre - right.mean())
+            if is_theirs and LIKELY_WIDTHS[0] < width < LIKELY_WIDTHS[1]:
+                return cause
+    return None
+
+
+def _rounding(numbers: Any, scale: Any) -> float:
+    """How far rounding these numbers may have moved their mean, on this scale."""
+    units = np.array([half_unit(number, 2) for number in numbers])
+    return float(np.mean(scale(numbers + units) - scale(numbers))) * 1.01
 
 
 def uses(question: Question, earlier: Question) -> bool:

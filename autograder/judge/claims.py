@@ -3,23 +3,29 @@
 The judge fits each on its own draw of the data, and believes the record only if the coefficients come out the same.
 """
 
+import math
+import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
+import patsy
 
-from autograder.exercise.models import neighbours
 from autograder.exercise.models.change import Change
 from autograder.exercise.models.fitted import Fitted
+from autograder.exercise.models.neighbours import WRONG_MODEL, distinct_models
 from autograder.exercise.paper import Paper
+from autograder.exercise.question import Value
+from autograder.judge import matching
 from autograder.judge.fitted import FittedModel
 from autograder.judge.reading import Reading, coefficients_of
 
-MOST_CHANGES = 40  # Tried for one student, whatever their record holds.
-MOST_READINGS = 8
+MOST_FITS = 300  # For one student, whatever their record holds.
+MOST_READINGS = 120
 
 
 class Claims:
@@ -27,12 +33,14 @@ class Claims:
         self.paper = paper
         matches = [(own, model) for own in fitted for model in paper.models if _is_fit_of(own, model)]
         self.others = [own for own in fitted if all(own is not matched for matched, _ in matches)]
-        self._tried = 0
+        self.is_empty = not fitted
+        self._fits = 0
+        self._understood: set[FittedModel] = set()
         self._fitted_rightly = {model.asked for _, model in matches}
 
     def rule_out(self, change: Change) -> bool:
         """A student who has the right model may still read the wrong one of two, or type another given value."""
-        if change.given or change.name == neighbours.WRONG_MODEL or change in self.paper.wrong_models:
+        if change.given or change.name == WRONG_MODEL or change in self.paper.wrong_models:
             return False
         return self.has_rightly(change)
 
@@ -45,37 +53,73 @@ class Claims:
         """Whether the student really fitted one of these models."""
         return any(_is_fit_of(own, model) for own in self.others for model in changed.models)
 
-    def changes(self, *, of_right_models: bool) -> Iterator[Change]:
+    def changes(self, *, thorough: bool) -> Iterator[Change]:
         """The changes that lead to a recorded model, in the key's words where it has any.
 
-        A student who also fitted the right model has most likely used that one, so those are asked for apart.
+        Only when `thorough` are the student's own columns guessed. A student who also fitted the right
+        model has most likely used that one, so its versions wait until then too.
         """
-        distinct = {model.asked: model for model in reversed(self.paper.models)}.values()
-        models = [model for model in distinct if (model.asked in self._fitted_rightly) == of_right_models]
+        models = distinct_models(self.paper.models)
+        unfitted = [model for model in models if model.asked not in self._fitted_rightly]
         for own in reversed(self.others):
-            readings = [
-                (parts, model)
-                for model in models
-                for parts in islice(Reading(own, model, self.paper.models).differences(), MOST_READINGS)
-            ]
-            found: dict[object, int] = {}
-            for parts, model in sorted(readings, key=lambda reading: _size(reading[0])):
-                if model.asked in found or _size(parts) > min(found.values(), default=99) + 1:
-                    continue
-                if self._tried == MOST_CHANGES:
+            if own not in self._understood:
+                yield from self._readings(own, unfitted, guessing=thorough)
+            if thorough:
+                yield from self._readings(
+                    own, [model for model in models if model not in unfitted], guessing=False
+                )
+
+    def fewer_rows(self, value: Value) -> bool:
+        """Whether this is a coefficient, or its ratio, in a model of the key's terms that was given too few rows."""
+        return any(
+            matching.is_rounding_of(value, float(form))
+            for own in self.others
+            for model in self.paper.models
+            if 0 < own.rows < len(model.y) and model.asked not in self._fitted_rightly
+            if (own.family, len(coefficients_of(own))) == (model.family, len(model.terms))
+            for b in own.coefficients
+            for form in (b, np.exp(b))
+        )
+
+    def _readings(self, own: FittedModel, models: list[Fitted], *, guessing: bool) -> Iterator[Change]:
+        """For each of the key's models that it is about as near to as to any, the first reading that fits."""
+        started = []
+        for reading in (Reading(own, model, self.paper) for model in models):
+            differences = _until_failure(reading.differences(guessing=guessing))
+            if first := next(differences, None):
+                started.append((_size(first), reading, chain([first], differences)))
+        nearest = math.inf
+        for size, reading, differences in sorted(started, key=lambda start: start[0]):
+            for parts in islice(differences, MOST_READINGS) if size <= nearest + 1 else ():
+                if self._fits == MOST_FITS:
                     return
-                self._tried += 1
+                self._fits += 1
                 change = _together([self._named.get(part.edits, part) for part in parts])
                 change = self._named.get(change.edits, change)
-                changed = self.paper.under(change)
-                if changed and any(_is_fit_of(own, refitted) for refitted in changed.models):
-                    found[model.asked] = _size(parts)
+                # Each program gives a curve other coefficients, so only the answers can confirm one.
+                if reading.terms.has_curve or _gives(own, reading.model, change):
+                    nearest = min(nearest, size)
+                    self._understood.add(own)
                     if change.message:
                         yield change
+                    break
 
     @cached_property
     def _named(self) -> dict[object, Change]:
         return {change.edits: change for change in self.paper.slips + self.paper.methods}
+
+
+def _until_failure(differences: Iterator[list[Change]]) -> Iterator[list[Change]]:
+    with suppress(ValueError, patsy.PatsyError):  # A record may describe a model that these data cannot have.
+        yield from differences
+
+
+def _gives(own: FittedModel, model: Fitted, change: Change) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return _is_fit_of(own, model.under(change))
+    except Exception:  # A model may fail on another analysis in any way.
+        return False
 
 
 def _is_fit_of(own: FittedModel, model: Fitted) -> bool:
@@ -99,7 +143,10 @@ def _together(parts: list[Change]) -> Change:
     }
     for field in ("base", "outcome", "family", "rows"):
         edits[field] = next(filter(None, (getattr(part, field) for part in parts)), getattr(parts[0], field))
-    name, message = ", and ".join(part.name for part in wrong), " ".join(part.message for part in wrong)
+    name, message = (
+        ", and ".join(dict.fromkeys(part.name for part in wrong)),
+        " ".join(part.message for part in wrong),
+    )
     return replace(wrong[0], name=name, message=message, **edits)
 
 

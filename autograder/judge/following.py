@@ -1,19 +1,19 @@
 """Charges each slip once: a later answer that is right for the student's own work earns its marks."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from autograder.exercise.models.change import Change
+from autograder.exercise.models.subsets import ROWS_LEFT_OUT
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
 from autograder.judge import matching, rule
-from autograder.judge.carrying import carried_from, uses
 from autograder.judge.fitted import FittedModel
-from autograder.judge.leads import CONVINCING, Leads
-from autograder.judge.rule import Lead
+from autograder.judge.leads import Leads
+from autograder.judge.marking import Marking
+from autograder.judge.own_data import is_from_own_data
 from autograder.judge.verdict import Verdict
+from autograder.judge.wide_search import search_widely
 
 
 def follow_through(
@@ -21,10 +21,12 @@ def follow_through(
 ) -> dict[str, Verdict]:
     """The verdicts that change when the well-formed answers `given` are seen together, and not `alone`."""
     values = {name: rule.read(paper[name], answer) for name, answer in given.items()}
-    verdicts, wrong, suspects = {}, set[str](), set[str]()
+    verdicts, methods, wrong, suspects = {}, {}, set[str](), set[str]()
     for name, value in values.items():
         question = paper[name]
         method = rule.method_of(question, value) if alone[name].status == "right" else None
+        if method:
+            methods[name] = method
         if method and rule.is_beyond_doubt(question, value, method):
             continue
         if _passes_by_another_model(paper, name, value):
@@ -33,7 +35,35 @@ def follow_through(
             (suspects if method else wrong).add(name)
     if not suspects and all(paper[name].kind == "choice" and not paper[name].inputs for name in wrong):
         return verdicts
-    return verdicts | _Marking(given, Leads(paper, values, wrong, suspects, fitted)).verdicts()
+    leads = Leads(paper, values, wrong, suspects, fitted)
+    marking = Marking(given, leads)
+    marked = marking.verdicts()
+    if search_widely(leads, [name for name in marking.unexplained if paper[name].kind != "choice"]):
+        marking = Marking(given, leads)
+        marked = marking.verdicts()
+    if not is_from_own_data(leads, methods, marking.derived):
+        marked = {name: _doubted(leads, name, given[name], verdict) for name, verdict in marked.items()}
+    return verdicts | _with_rows_named(leads, marked)
+
+
+def _doubted(leads: Leads, name: str, answer: Any, verdict: Verdict) -> Verdict:
+    """In numbers from other data, any agreement with a slip or with an earlier answer is chance."""
+    if isinstance(leads.values[name], str):
+        return rule.judge(leads.paper[name], answer)
+    if verdict.credit and not verdict.follows:
+        return verdict
+    return rule.refusal(
+        leads.paper[name], answer, max(leads.of[name], key=leads.strength, default=None), sure=False
+    )
+
+
+def _with_rows_named(leads: Leads, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    """Rows that the judge cannot find earn no later marks, but the record still shows what went wrong."""
+    for name, verdict in verdicts.items():
+        if not verdict.credit and not verdict.mistake and leads.claims.fewer_rows(leads.values[name]):
+            message = "This comes from a model of only some of the rows. Check the table that you gave it."
+            return verdicts | {name: replace(verdict, message=message, mistake=ROWS_LEFT_OUT)}
+    return verdicts
 
 
 def _passes_by_another_model(paper: Paper, name: str, value: Value) -> bool:
@@ -48,127 +78,3 @@ def _passes_by_another_model(paper: Paper, name: str, value: Value) -> bool:
         if method and rule.is_beyond_doubt(changed[name], value, method):
             return True
     return False
-
-
-class _Marking:
-    """Goes through the wrong answers in order, as a marker would, remembering what has been charged."""
-
-    def __init__(self, given: Mapping[str, Any], leads: Leads) -> None:
-        self.given, self.leads, self.paper, self.values = given, leads, leads.paper, leads.values
-        # Each of these maps to the answer that lost marks for it.
-        self.slips: dict[str, str] = {}
-        self.analyses: dict[Change, str] = {}
-        self.sources: dict[str, str] = {}  # The numbers that later answers may build on; "" for a right one.
-
-    def verdicts(self) -> dict[str, Verdict]:
-        # A model that explains a later answer may be the better explanation of an earlier one too.
-        explained = [name for name in self.leads.of if self.leads.explain(name)]
-        self.leads.search(
-            name
-            for name in self.leads.of
-            if name not in explained
-            and not any(uses(self.paper[name], self.paper[other]) for other in explained)
-        )
-        verdicts = {}
-        for name in self.values:
-            if name in self.leads.of:
-                verdicts[name] = self._verdict(name)
-            else:
-                self.sources[name] = ""
-        return verdicts
-
-    def _verdict(self, name: str) -> Verdict:
-        question, answer = self.paper[name], self.given[name]
-        cause = self._cause(name)
-        if cause == "" or (cause and self.paper.follow_through):
-            self.sources[name] = cause
-            message = (
-                f"This follows from your slip in {cause}, which costs marks only once." if cause else "Right."
-            )
-            return replace(rule.verdict_on(question, answer, "right", message), follows=cause)
-        lead = max([*self.leads.of[name], *self._second_slips(name)], key=self.leads.strength, default=None)
-        sure = lead is not None and self.leads.is_sure(lead)
-        if lead and (sure or len(self.leads.support(lead)) > 1):
-            self._charge(lead, cause or name, name)
-        if self._is_own_work(name, lead if sure else None):
-            self.sources[name] = cause or name
-        if cause and (not sure or question.kind == "choice"):
-            return rule.verdict_on(question, answer, "wrong", f"This follows from your slip in {cause}.")
-        return rule.refusal(
-            question, answer, lead, sure=bool(lead and sure and not self.leads.has_rival(lead, name))
-        )
-
-    def _cause(self, name: str) -> str | None:
-        """The earlier answer whose slip this one follows from; "" if it follows from right answers alone."""
-        cause = carried_from(self.paper, name, self.values, self.sources)
-        if cause is None:
-            cause = self._earlier_slip(name)
-        if cause is None and not self.leads.explain(name):
-            self.leads.search([name])
-            cause = self._earlier_slip(name)
-        return cause
-
-    def _charge(self, lead: Lead, cause: str, name: str) -> None:
-        slips = {lead.slip, *lead.known.leads_to, lead.change.kin if lead.change else ""} - {""}
-        for slip in slips:
-            self.slips.setdefault(slip, cause)
-        changes = [other.change for other in self.leads.of[name] if other.change and other.slip == lead.slip]
-        changes += [
-            other.change for other in self.leads.of[name] if other.change and other.change.kin == lead.slip
-        ]
-        changes += [change for change in self.paper.wrong_models if change.name in slips and not lead.change]
-        for change in changes:
-            self.analyses.setdefault(change, cause)
-
-    def _earlier_slip(self, name: str) -> str | None:
-        """The answer that was charged for the same slip, or for the analysis that this answer is right for."""
-        if self._has_lost_its_point(name):
-            return None
-        for change, cause in self.analyses.items():
-            with suppress(Exception):  # A key's formula may fail on another analysis in any way.
-                changed = self.leads.question_under(change, name)
-                if changed and rule.method_of(changed, self.values[name]):
-                    return cause
-        for lead in [*self.leads.of[name], *self._second_slips(name)]:
-            if lead.slip in self.slips and not lead.known.misses_point:
-                if lead.change:
-                    self.analyses.setdefault(lead.change, self.slips[lead.slip])
-                return self.slips[lead.slip]
-        return None
-
-    def _second_slips(self, name: str) -> Iterator[Lead]:
-        """Listed mistakes made on top of the student's own analysis."""
-        for change in self.analyses if self.paper[name].kind != "choice" else ():
-            with suppress(Exception):
-                if changed := self.leads.question_under(change, name):
-                    yield from rule.listed_leads(changed, self.values[name])
-
-    def _has_lost_its_point(self, name: str) -> bool:
-        """It answers something else, or repeats the answer to another question, when the two should differ."""
-        value, right = self.values[name], self.paper[name].right[0].value
-        if isinstance(value, str):
-            return False
-        if any(lead.known.misses_point and lead.digits >= CONVINCING for lead in self.leads.of[name]):
-            return True
-        same = matching.are_the_same
-        rights = [
-            self.paper[other].right[0].value for other, theirs in self.values.items() if same(theirs, value)
-        ]
-        others = [other for other in rights if not same(other, right)]
-        if matching.has_many_figures(value):
-            return bool(others)
-        # Two rounded answers may agree by chance, so the slip itself must give the other's value.
-        return any(same(lead.known.value, other) for lead in self.leads.of[name] for other in others)
-
-    def _is_own_work(self, name: str, lead: Lead | None) -> bool:
-        """An unexplained number may be invented. It counts if it looks calculated, in work on the real data."""
-        value = self.values[name]
-        if isinstance(value, str) or matching.is_placeholder(value):
-            return False
-        if lead:
-            return lead.slip != "simulated parameter" and (
-                lead.slip != rule.TOO_FEW_DIGITS or not lead.known.misses_point
-            )
-        numbers = [other for other in self.values if self.paper[other].kind in ("number", "interval")]
-        on_real_data = any(other not in self.leads.of or self.leads.explain(other) for other in numbers)
-        return on_real_data and max(map(matching.figures_of, value)) >= matching.SIGNIFICANT_FIGURES

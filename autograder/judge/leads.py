@@ -44,14 +44,14 @@ class Leads:
     ) -> None:
         self.paper, self.values, self._suspects = paper, values, suspects
         self.of = {name: listed_leads(paper[name], value) for name, value in values.items() if name in wrong}
-        self._claims = Claims(paper, fitted)
+        self.claims = Claims(paper, fitted)
         self._tried: set[object] = set()
         self._unmoved: Counter[tuple[object, str]] = Counter()
-        self._read(of_right_models=False)
         self._has_read_all = False
+        self._read(thorough=False)
         if suspects:
-            self._read_all()
-            self._try(change for change in paper.wrong_models if not self._claims.has_rightly(change))
+            self._read(thorough=True)
+            self._try(change for change in paper.wrong_models if not self.claims.has_rightly(change))
         if len(self.of) > 1:
             listed = {lead.slip for leads in self.of.values() for lead in leads}
             self._try(paper.slips_akin_to(listed))
@@ -60,13 +60,17 @@ class Leads:
         """Try the nearby models, until nothing better can be found for these answers."""
         names = list(names)
         if names:
-            self._read_all()
+            self._read(thorough=True)
         for change in self.paper.slips if names else ():
             if all(any(lead.shown or lead.digits >= CERTAIN for lead in self.of[name]) for name in names):
                 return
-            relevant = not change.base or any(self._unmoved[change.base, name] < UNMOVED for name in names)
-            if relevant and not self._claims.rule_out(change):
+            relevant = not change.base or any(self.is_moved_by(change.base, name) for name in names)
+            if relevant and not self.claims.rule_out(change):
                 self._try([change])
+
+    def is_moved_by(self, base: object, name: str) -> bool:
+        """Whether this answer may come from that model, as far as the search so far has shown."""
+        return self._unmoved[base, name] < UNMOVED
 
     def explain(self, name: str) -> bool:
         """Whether there is no need to search for the cause of this answer."""
@@ -78,7 +82,7 @@ class Leads:
         if changed is None or name not in changed or change.name in self.paper[name].unnamed:
             return None
         loose = change.family and change.family.tolerance
-        return changed[name].within(loose) if loose and self._claims.show(changed) else changed[name]
+        return changed[name].within(loose) if loose and self.claims.show(changed) else changed[name]
 
     def support(self, lead: Lead) -> list[float]:
         """The evidence from each answer that this slip would give."""
@@ -95,7 +99,7 @@ class Leads:
     def strength(self, lead: Lead) -> tuple[float, ...]:
         """What decides between two slips that would give one answer, the weightiest first."""
         support, certain = self.support(lead), lead.digits >= CERTAIN
-        contradictions = self._contradictions(lead)
+        contradictions = self.contradictions(lead)
         surplus = round(sum(support) - lead.enough, 1) - contradictions
         credible = self.is_sure(lead) or len(support) > 1
         if lead.change and lead.change.tables and contradictions and not lead.shown:
@@ -116,18 +120,15 @@ class Leads:
                     return True
         return False
 
-    def _read_all(self) -> None:
-        if not self._has_read_all:
-            self._has_read_all = True
-            self._read(of_right_models=True)
-
-    def _read(self, *, of_right_models: bool) -> None:
+    def _read(self, *, thorough: bool) -> None:
         """One fit may be a version of several of the key's models, so the key's own wrong models compete."""
-        self._try(self._claims.changes(of_right_models=of_right_models))
-        if any(lead.shown for leads in self.of.values() for lead in leads):
-            self._try(self.paper.wrong_models)
+        if not self._has_read_all:
+            self._has_read_all = thorough
+            self._try(self.claims.changes(thorough=thorough))
+            if any(lead.shown for leads in self.of.values() for lead in leads):
+                self._try(self.paper.wrong_models)
 
-    def _contradictions(self, lead: Lead) -> int:
+    def contradictions(self, lead: Lead) -> int:
         """How many of the student's right numbers this analysis would have spoiled."""
         changed = self.paper.under(lead.change) if lead.change else None
         count = 0
@@ -141,13 +142,13 @@ class Leads:
         for change in changes:
             if change.edits not in self._tried and (changed := self.paper.under(change)) is not None:
                 self._tried.add(change.edits)
-                shown = self._claims.show(changed)
+                shown = self.claims.show(changed)
                 for name in [name for name in self.values if name in self.of or name in self._suspects]:
                     with suppress(Exception):  # A key's formula may fail on another analysis in any way.
-                        if lead := self._lead(change, name, shown):
+                        if lead := self.lead(change, name, shown):
                             self.of.setdefault(name, []).append(lead)
 
-    def _lead(self, change: Change, name: str, shown: bool) -> Lead | None:
+    def lead(self, change: Change, name: str, shown: bool) -> Lead | None:
         question, value = self.question_under(change, name), self.values[name]
         if question is None or question.kind == "choice" or is_placeholder(value):
             return None

@@ -32,6 +32,14 @@ def is_precisely(value: Value, known: Known, question: Question) -> bool:
     return has_many_figures(value) and is_exactly(value, known, question, PRECISE_FIGURES)
 
 
+def is_rounding_of(value: Value, true: float) -> bool:
+    return (
+        not isinstance(value, str)
+        and len(value) == 1
+        and _is_rounded(value[0], true, None, SIGNIFICANT_FIGURES)
+    )
+
+
 def has_many_figures(value: Value) -> bool:
     return not isinstance(value, str) and max(map(figures_of, value)) >= PRECISE_FIGURES
 

@@ -1,199 +1,166 @@
-"""Reads one recorded model as a version of one of the key's.
-
-A recorded name is only ever looked up among the table's columns and the key's terms, in Python's or R's spelling.
-"""
+"""Reads one recorded model as a version of one of the key's."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from collections.abc import Iterator
+from functools import cached_property
 
-import pandas as pd
-
-from autograder.exercise.models import neighbours
+from autograder.exercise.models import changes
 from autograder.exercise.models.change import Change, change_to
+from autograder.exercise.models.coding import binary_outcome, levels_of, measured, reference_of
 from autograder.exercise.models.design import Formula, Term, columns_in, is_special
 from autograder.exercise.models.fitted import Fitted
+from autograder.exercise.models.subsets import subsets_of_size
+from autograder.exercise.paper import Paper
 from autograder.judge.fitted import FittedModel
+from autograder.judge.own_columns import TRANSFORMS
+from autograder.judge.terms import Terms, level_name, plain
 
-MOST_LEVELS = 12
-INTERCEPTS = ("Intercept", "(Intercept)", "const")
-TRANSFORMS = ("{}", "np.log({})", "np.log10({})", "np.log2({})", "np.sqrt({})", "I({} ** 2)", "I({} ** 3)")
 _NO_COEFFICIENT = re.compile(r"alpha|[^()]+[/|][^()]+")  # Dispersion, and an ordinal model's cut-points.
-_PRODUCT = re.compile(r":(?![^(\[]*[)\]])")
-_LEVEL = re.compile(r"(.+)\[(?:T\.)?([^\[]*)\]|((?:C|relevel)\(.+\))(.+)")
+_RECORDED_FAMILIES = ("linear", "logistic", "probit", "penalised", "poisson", "negative binomial")
+FEWEST_ROWS = 5
 
 
-@dataclass
 class Reading:
-    own: FittedModel
-    model: Fitted
-    models: Sequence[Fitted]
+    def __init__(self, own: FittedModel, model: Fitted, paper: Paper) -> None:
+        self.own, self.model, self.paper, self.data = own, model, paper, model.design.data
 
-    def differences(self) -> Iterator[list[Change]]:
-        """Each list is one way in which the two may differ."""
-        base, self.levels = self.model.asked, dict[str, set[str]]()
-        terms = [self._term(name) for name, _ in coefficients_of(self.own)]
-        family = self._family()
-        if None in terms or family is None or self._outcome is None:
+    @cached_property
+    def terms(self) -> Terms:
+        return Terms([name for name, _ in coefficients_of(self.own)], self.model, self.paper.models)
+
+    def differences(self, *, guessing: bool) -> Iterator[list[Change]]:
+        """Each list is one way in which the two may differ. `guessing` tries what own columns may hold."""
+        base, families = self.model.asked, self._families()
+        if not families or not (outcomes := self._outcomes(guessing=guessing)):
+            return
+        if self.terms.own and not guessing:
             return
         special = [
             term for term in base.terms if is_special(term) and (self.own.offset or "offset" not in term[0])
         ]
-        always = [] if self.model.has_intercept else [term for term in base.terms if not term]
-        theirs = Formula(
-            self._outcome,
-            tuple(dict.fromkeys(term for term in (*always, *terms, *special) if term is not None)),
+        always: list[Term] = (
+            [()] if base.has(()) and (self.terms.has_curve or not self.model.has_intercept) else []
         )
-        if not set(self.model.design.variables) & set(columns_in(str(Formula("", theirs.terms)), self.data)):
+        for outcome in outcomes[:1] if self.terms.own else outcomes:
+            for terms in self.terms.readings():
+                theirs = Formula(outcome, tuple(dict.fromkeys((*always, *terms, *special))))
+                for family in families[:1] if self.terms.own else families:
+                    yield from self._differences_from(theirs, family)
+
+    def _differences_from(self, theirs: Formula, family: list[Change]) -> Iterator[list[Change]]:
+        base, predictors = self.model.asked, columns_in(Formula.right_side(theirs.terms), self.data)
+        if theirs.outcome in self.model.design.variables and base.outcome in predictors:
+            yield [changes.swapped(base, theirs.outcome)]
+            return
+        if not set(self.model.design.variables) & set(predictors):
             return
         parts = [*self._other_terms(theirs), *family, *self._other_references()]
-        event = neighbours.binary_outcome(self.model)
+        event = "" if self.terms.own else binary_outcome(self.model)
         for rows in self._other_rows(theirs):
             if parts + rows:
                 yield parts + rows
+            if event and self.model.design.time is not None and not any(part.rows for part in rows):
+                yield [*parts, *rows, changes.status_reversed(base, event)]
             if event:
-                yield [*parts, *rows, neighbours.outcome_reversed(event)]
+                yield [*parts, *rows, changes.outcome_reversed(event)]
 
-    @property
-    def data(self) -> pd.DataFrame:
-        return self.model.design.data
+    def _outcomes(self, *, guessing: bool) -> list[str]:
+        """A name that is not in the table is the student's own copy of the outcome, perhaps transformed."""
+        asked, named = self.model.asked.outcome, plain(self.own.outcome)
+        columns, theirs = columns_in(asked, self.data), columns_in(named, self.data)
+        if not set(theirs) <= set(columns):
+            return (
+                [named]
+                if guessing and named in measured(self.data) and self.model.design.time is None
+                else []
+            )
+        if (
+            named == plain(asked)
+            or self.model.design.time is not None
+            or not set(columns) <= set(measured(self.data))
+        ):
+            return [asked]
+        forms = [form.format(column) for column in columns for form in ("{}", *TRANSFORMS[:5])]
+        if spelled := [form for form in forms if plain(form) == named]:
+            return spelled
+        return list(dict.fromkeys([asked, *forms])) if guessing and self.model.family == "linear" else [asked]
 
-    @cached_property
-    def _outcome(self) -> str | None:
-        """A name that is not in the table may be the student's own copy of the outcome."""
-        asked, named = self.model.asked.outcome, _plain(self.own.outcome)
-        columns = columns_in(asked, self.data)
-        if not set(columns_in(named, self.data)) <= set(columns):
-            return None
-        forms = {
-            _plain(form.format(columns[0])): form.format(columns[0])
-            for form in TRANSFORMS[:5]
-            if len(columns) == 1
-        }
-        return asked if named == _plain(asked) else forms.get(named, asked)
-
-    def _family(self) -> list[Change] | None:
+    def _families(self) -> list[list[Change]]:
+        """The record names a family, but not such variants of it as a Cox model with no censoring."""
         own, model = self.own, self.model
         name = "penalised" if own.penalised else "probit" if own.link == "probit" else own.family
-        if name == model.family:
-            return []
-        family = model.other_families.get(name)
-        return [Change(family.name, family.message, base=model.asked, family=family)] if family else None
-
-    def _term(self, name: str) -> Term | None:
-        factors = [] if name in INTERCEPTS else [self._factor(_plain(part)) for part in _PRODUCT.split(name)]
-        return None if None in factors or len(factors) > 3 else tuple(dict.fromkeys(filter(None, factors)))
-
-    def _factor(self, name: str) -> str | None:
-        stem, level = self._stem_and_level(name)
-        keyed = [factor for model in self.models for term in model.asked.terms for factor in term]
-        columns = columns_in(stem, self.data)
-        if (
-            level is not None
-            and len(columns) == 1
-            and (stem == columns[0] or stem.startswith(("C(", "relevel(")))
-        ):
-            column = columns[0]
-            self.levels.setdefault(column, set()).add(level.removesuffix(".0"))
-            if (
-                neighbours.reference_of(self.model, column) is not None
-                and column in self.model.design.variables
-            ):
-                return next(factor for factor in keyed if columns_in(factor, self.data) == columns)
-            count = self.data[column].nunique()
-            return (
-                None
-                if count > MOST_LEVELS or not column.isidentifier()
-                else column
-                if count == 2
-                else f"C({column})"
-            )
-        numeric = [
-            column for column in columns if column.isidentifier() and self.data[column].dtype.kind in "if"
+        others = {
+            key: [Change(family.name, family.message, base=model.asked, family=family)]
+            for key, family in model.other_families.items()
+        }
+        if name != model.family and (name, model.family) != ("mixed", "linear"):
+            return [others[name]] if name in others else []
+        ties = [
+            change
+            for change in model.declared
+            if change.family and change.name.lower().startswith(own.ties or "?")
         ]
-        possible = [*keyed, *(form.format(column) for column in numeric for form in TRANSFORMS)]
-        return next((code for code in possible if _plain(code) == stem), None)
-
-    def _stem_and_level(self, name: str) -> tuple[str, str | None]:
-        if found := _LEVEL.fullmatch(name):
-            return found[1] or found[3], found[2] or found[4]
-        if name not in self.data:  # R writes a level straight after its column.
-            for column in sorted(map(str, self.data), key=len, reverse=True):
-                if name.startswith(column) and name[len(column) :] in map(
-                    _level, neighbours.levels_of(column, self.data)
-                ):
-                    return column, name[len(column) :]
-        return name, None
+        return [ties, *(variant for key, variant in others.items() if key not in _RECORDED_FAMILIES)]
 
     def _other_terms(self, theirs: Formula) -> Iterator[Change]:
         base = self.model.asked
         whole = change_to(base, theirs, "", "")
-        slopes = [
-            (term[0], own[0])
-            for term in whole.drop
-            for own in whole.add
-            if len(term) == len(own) == 1 and term[0].startswith(f"C({own[0]}")
-        ]
-        for factor, column in slopes:
-            yield neighbours.as_slope(base, factor, column)
-        recoded = {name for pair in slopes for name in pair}
-        if drop := [term for term in whole.drop if not recoded & set(term)]:
-            yield neighbours.left_out(base, drop)
-        if add := [term for term in whole.add if not recoded & set(term)]:
-            yield neighbours.added(base, add)
+        renamed: dict[str, str] = {}
+        curved: list[Term] = []
+        for term in whole.drop:
+            column = self._column_of(term)
+            new = [other for other in whole.add if column and self._column_of(other) == column]
+            if len(new) > 1:
+                curved += [term, *new]
+                yield changes.other_curve(base, term[0], column, new)
+            elif new:
+                code = renamed[term[0]] = new[0][0]
+                is_reversed = code == f"I(1 - {term[0]})"
+                yield (
+                    changes.other_reference(column, 0, 1)
+                    if is_reversed
+                    else changes.recoded(self.model, term[0], code)
+                )
+        terms = (tuple(renamed.get(factor, factor) for factor in term) for term in base.terms)
+        rest = change_to(Formula(base.outcome, tuple(terms)), theirs, "", "")
+        if drop := [term for term in rest.drop if term not in curved]:
+            yield changes.left_out(base, drop)
+        if add := [term for term in rest.add if term not in curved]:
+            yield changes.added(base, add)
         if whole.outcome:
-            message = f"Your model has {whole.outcome} as its outcome, and the task asks for {base.outcome}."
-            yield Change("outcome on another scale", message, base=base, outcome=whole.outcome)
+            yield changes.other_outcome(base, whole.outcome)
+
+    def _column_of(self, term: Term) -> str:
+        """The one column that a main effect is made from."""
+        columns = columns_in(term[0], self.data) if len(term) == 1 and not is_special(term) else []
+        return columns[0] if len(columns) == 1 else ""
 
     def _other_references(self) -> Iterator[Change]:
-        for column, seen in self.levels.items():
-            reference = neighbours.reference_of(self.model, column)
-            bare = [level for level in neighbours.levels_of(column, self.data) if _level(level) not in seen]
+        for column, seen in self.terms.levels.items():
+            reference = reference_of(self.model, column)
+            bare = [level for level in levels_of(column, self.data) if level_name(level) not in seen]
             if reference is not None and len(bare) == 1 and bare[0] != reference:
-                yield neighbours.other_reference(column, reference, bare[0])
+                yield changes.other_reference(column, reference, bare[0])
 
     def _other_rows(self, theirs: Formula) -> Iterator[list[Change]]:
-        """The record has only a count, so the usual ways of choosing that many rows are tried."""
-        usable, count = self.data.dropna(subset=columns_in(str(theirs), self.data)), self.own.rows
-        if count in (0, len(usable)):
+        usable = self.data[columns_in(str(theirs), self.data)].notna().all(axis=1).to_numpy()
+        base, count = self.model.asked, self.own.rows
+        if count in (0, usable.sum()):
             yield []
         elif count == len(self.model.y):
-            yield [Change("", base=self.model.asked, rows=neighbours.same_rows(self.model))]
+            yield [Change("", base=base, rows=changes.same_rows(self.model))]
         elif count == len(self.data):
-            yield from ([change] for change in neighbours.GAPS_FILLED)
+            yield from ([change] for change in changes.GAPS_FILLED)
         elif count == len(self.data.dropna()):
-            yield [neighbours.COMPLETE_ROWS]
-        elif len(usable) / 5 <= count < len(usable):
-            choices = {"the first": usable.index[:count], "the last": usable.index[-count:]}
-            for column in usable.columns[usable.notna().sum() == count]:
-                choices = {f"those with a value of {column}": usable[column].dropna().index, **choices}
-            for column in usable.select_dtypes("number"):
-                ordered = usable[column].dropna().sort_values()
-                for words, values in (("lowest", ordered), ("highest", ordered[::-1])):
-                    if count < len(values) and values.iloc[count - 1] != values.iloc[count]:
-                        choices = {f"those with the {words} {column}": values.index[:count], **choices}
-            for words, index in choices.items():
-                message = f"Your model uses {count} of the {len(usable)} rows ({words}). Use them all."
-                yield [Change("rows left out", message, base=self.model.asked, rows=partial(_rows_at, index))]
-
-
-def _rows_at(index: Any, table: pd.DataFrame) -> pd.DataFrame:
-    return table.loc[index]
+            yield [changes.COMPLETE_ROWS]
+        elif others := [name for name, table in self.paper.tables.items() if len(table) == count]:
+            yield [changes.other_table(base, others[0], self.paper.tables[others[0]])]
+        elif FEWEST_ROWS <= count < usable.sum():
+            for subset in subsets_of_size(self.model, usable, count):
+                yield [subset.everywhere() if self.paper.has_table(self.data) else subset.in_model(base)]
 
 
 def coefficients_of(own: FittedModel) -> list[tuple[str, float]]:
     pairs = zip(own.terms, own.coefficients, strict=True)
     extras = own.family in ("negative binomial", "ordinal")
     return [(name, value) for name, value in pairs if not (extras and _NO_COEFFICIENT.fullmatch(name))]
-
-
-def _level(level: Any) -> str:
-    return _plain(str(level)).removesuffix(".0")
-
-
-def _plain(name: str) -> str:
-    """The same text for Python's and R's spellings of a term."""
-    name = re.sub(r"\s|`|np\.", "", name).replace("^", "**")
-    return re.sub(r"\b(?:as\.)?factor\(", "C(", name)

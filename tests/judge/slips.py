@@ -186,7 +186,7 @@ RECORDED_SLIPS = [
         "ex5_1",
         {"female + hours": "female + np.log(hours)"},
         "adjusted_or",
-        "hours left out, and np.log(hours) added",
+        "predictor transformed",
     ),
     ("ex8_1", {"range(1, 18))": "range(1, 17))"}, "events_per_parameter", "marker_17 left out"),
     (

@@ -37,6 +37,7 @@ def work(exercise_id, edits=(), student="s1"):
     names = {
         "sm": sm,
         "student_id": student,
+        "everyone": assignment(exercise_id).exercise.key.table,
         "my_generator": lambda typed: generator(exercise_id, "tests", typed),
     }
     with redirect_stdout(io.StringIO()), warnings.catch_warnings(action="ignore"):

@@ -97,7 +97,7 @@ def test_a_classmates_answers_and_models_earn_nothing(edits):
 
 
 def test_a_record_with_other_coefficients_is_not_believed():
-    answers, models = work("ex3_2", {"age + sex + bmi": "age * sex + bmi"})
+    answers, models = work("ex3_2", {"age + sex + bmi": "age * sex * bmi"})
     edited = [model | {"coefficients": [1.1 * b for b in model["coefficients"]]} for model in models]
     assert marked(paper("ex3_2"), answers, edited) == marked(paper("ex3_2"), answers)
     assert len(losses(marked(paper("ex3_2"), answers, edited))) > 1
@@ -175,7 +175,7 @@ def test_r_spellings_lead_to_a_model_that_is_no_neighbour():
     answers = {"b": fit.params[term], "ci": encode(fit.conf_int().loc[term]), "age": fit.params["age"]}
     terms = ["(Intercept)", "factor(race)2", "factor(race)3", "age", "I(age^2)"]
     record = [describe_models({"fit": fit})[0] | {"terms": terms}]
-    assert losses(marked(own_key(race_questions), answers, record)) == {"b": "I(age ** 2) added"}
+    assert losses(marked(own_key(race_questions), answers, record)) == {"b": "age^2 added"}
 
 
 @pytest.mark.parametrize(

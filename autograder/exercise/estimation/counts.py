@@ -4,7 +4,7 @@ import numpy as np
 from scipy import special
 
 from autograder.exercise.estimation.newton import Maximum, maximise
-from autograder.exercise.models.fitting import Array
+from autograder.exercise.models.fitting import Array, nearest
 from autograder.exercise.models.remembering import remembered
 
 # Below this, counts vary no more than Poisson's, and alpha has no interior maximum.
@@ -21,7 +21,7 @@ def poisson(x: Array, y: Array, offset: Array | float = 0) -> Maximum:
         return y @ log_mean - mean.sum() - constant, x.T @ (y - mean), (x.T * mean) @ x
 
     weight = np.sqrt(y + 0.5)
-    start = np.linalg.lstsq(x * weight[:, None], (np.log(y + 0.5) - offset) * weight, rcond=None)[0]
+    start = nearest(x * weight[:, None], (np.log(y + 0.5) - offset) * weight)
     return maximise(likelihood, start)
 
 

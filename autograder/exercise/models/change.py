@@ -63,6 +63,11 @@ class Change:
         added = [term for term in self.add if not formula.has(term)]
         return Formula(self.outcome or formula.outcome, tuple(sorted(kept + added, key=bool)))
 
+    def edited(self, table: pd.DataFrame) -> pd.DataFrame:
+        for edit in self.tables:
+            table = edit(table)
+        return table
+
     @property
     def edits(self) -> object:
         """Equal for two changes that make the same models."""

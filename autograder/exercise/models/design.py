@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any
@@ -23,9 +24,16 @@ def spline(values: Any, knots: list[float]) -> Array:
     return np.column_stack([x, cubes[:, :-2] - cubes[:, [-2]] * share + cubes[:, [-1]] * (share - 1)])
 
 
+def powers(values: Any, degree: int, knots: Sequence[float] = ()) -> Array:
+    """A polynomial, or with knots the same curves as `bs`. Dividing by 100 keeps the columns of like size."""
+    x = np.asarray(values, dtype=float)[:, None] / 100
+    return np.hstack([x ** np.arange(1, degree + 1), np.maximum(x - np.array(knots) / 100, 0) ** degree])
+
+
 _FUNCTIONS = {
     "np": np,
     "spline": spline,
+    "powers": powers,
     "log": np.log,
     "I": lambda value: value,
     "offset": lambda value: value,
@@ -180,7 +188,7 @@ class Design:
 
     def _patsy_columns(self) -> tuple[Array, list[str], dict[Term, range]]:
         table = self.data.reset_index(drop=True)
-        environment = patsy.EvalEnvironment([{"np": np, "log": np.log, "spline": spline}])
+        environment = patsy.EvalEnvironment([{"np": np, "log": np.log, "spline": spline, "powers": powers}])
         made = patsy.dmatrix(Formula.right_side(self._terms), table, environment, return_type="dataframe")
         self._info = made.design_info
         slices = {

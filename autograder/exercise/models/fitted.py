@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import patsy
 
-from autograder.exercise.models.change import ASKING, Change, OtherFamily, change_to
+from autograder.exercise.models.change import ASKING, Change, OtherFamily, asking, change_to
 from autograder.exercise.models.design import Design, columns_in, read_formula
 from autograder.exercise.models.fitting import INVERSE_LINKS, Array, Fit
 
@@ -116,6 +116,11 @@ class Fitted(ABC):
             "offset": "offset" * bool(np.any(self.design.offset)),
             "penalised": other == "penalised",
         }
+
+    def under(self, change: Change) -> "Fitted":
+        """This model alone under a change, which is far quicker than asking every question again."""
+        with asking(change):
+            return type(self)(str(self.asked), change.edited(self.design.data))
 
     def _declare(self, name: str, formula: str, message: str, lesson: str, data: Any) -> Self:
         if not self.changed:

@@ -50,6 +50,11 @@ class Fit:
         return 2 * (special.ndtr(below) if np.isinf(self.df) else special.stdtr(self.df, below))
 
 
+def nearest(x: Array, y: Array) -> Array:
+    """The least-squares solution. LAPACK prints a complaint of its own if it is given NaN."""
+    return np.linalg.lstsq(np.asarray_chkfinite(x), np.asarray_chkfinite(y), rcond=None)[0]
+
+
 @remembered
 def least_squares(x: Array, y: Array) -> Fit:
     inverse = np.linalg.pinv(x)
@@ -66,7 +71,7 @@ def logistic(x: Array, y: Array, offset: Array | float = 0, penalty: Array | Non
     x = np.asfortranarray(x)  # Weighting the rows is then several times as quick.
     # Start at the overall risk, with the offset cancelled, or the first step may overshoot.
     overall = np.full(len(y), special.logit(np.clip(y.mean(), 0.01, 0.99)))
-    b: Any = np.linalg.lstsq(x.T @ x, x.T @ (overall - offset), rcond=None)[0]
+    b: Any = nearest(x.T @ x, x.T @ (overall - offset))
     ridge = np.diag(np.zeros_like(b) if penalty is None else penalty)
     for _ in range(50):
         risk = 1 / (1 + np.exp(-np.maximum(x @ b + offset, -700)))  # Thrice as quick as expit.
@@ -97,12 +102,12 @@ def probit(x: Array, y: Array) -> Fit:
 @remembered
 def log_link(x: Array, y: Array, *, binomial: bool) -> Fit:
     """Poisson or log-binomial regression, by Fisher scoring. All is NaN where it does not converge."""
-    b = np.linalg.lstsq(x.T @ x, x.sum(axis=0) * np.log(y.mean()), rcond=None)[0]
+    b = nearest(x.T @ x, x.sum(axis=0) * np.log(y.mean()))
     for _ in range(200):
         risk = np.exp(x @ b)
         dispersion = 1 - risk if binomial else np.ones_like(risk)
         information = (x.T * (risk / dispersion)) @ x
-        step = np.linalg.lstsq(information, x.T @ ((y - risk) / dispersion), rcond=None)[0]
+        step = nearest(information, x.T @ ((y - risk) / dispersion))
         if np.abs(step).max() < 1e-9 and dispersion.min() > 1e-6:
             return Fit(b, np.linalg.inv(information), risk, np.nan, np.inf)
         for _ in range(60):  # No fitted risk may reach 1.

@@ -9,6 +9,7 @@ from scipy import special
 
 from autograder.exercise.estimation.survival import Curve, kaplan_meier, log_rank
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.changes import STATUS_REVERSED
 from autograder.exercise.models.cox import CENSORING_IGNORED
 from autograder.exercise.models.design import Design, Formula, read_formula
 from autograder.exercise.models.fitting import Array, around
@@ -17,7 +18,6 @@ from autograder.exercise.question import Question, interval, number
 
 LESSON = "ch12/kaplan-meier"
 _Z = special.ndtri(0.975)
-_REVERSED = "This takes the censored patients for those with the event. The status must be 1 for the event."
 
 
 class KaplanMeier:
@@ -48,7 +48,11 @@ class KaplanMeier:
 
         label, right, rows = f"Survival to {time:g}{_of(group)}", read(self.curve(group)), self._rows(group)
         question = number(label, right, lesson=LESSON, printed=OTHER_DECIMALS)
-        levels = self.curve(group).survival
+        curve = self.curve(group)
+        levels = curve.survival
+        for other in (time - 1, time + 1) if 2 <= time <= 20 else ():
+            message = "This reads the curve at another time. Read it at the time that the task gives."
+            question = question.mistake("another time", levels[curve.step_at(other)], message)
         return (
             self._with_slips(question, group, read)
             .expecting(mistake("percent for proportion", 100 * right))
@@ -133,7 +137,7 @@ class KaplanMeier:
         return (
             question.expecting(mistake("statistic for p-value", statistic))
             .mistake(CENSORING_IGNORED[0], lambda: p_value(np.ones_like(self.event)), CENSORING_IGNORED[1])
-            .mistake("outcome reversed", lambda: p_value(1 - self.event), _REVERSED)
+            .mistake("outcome reversed", lambda: p_value(1 - self.event), STATUS_REVERSED)
         )
 
     def _rows(self, group: Any) -> Any:
@@ -148,7 +152,7 @@ class KaplanMeier:
         time, event = self.time[rows], self.event[rows]
         question = question.mistake(
             CENSORING_IGNORED[0], lambda: read(kaplan_meier(time, np.ones_like(event))), CENSORING_IGNORED[1]
-        ).mistake("outcome reversed", lambda: read(kaplan_meier(time, 1 - event)), _REVERSED)
+        ).mistake("outcome reversed", lambda: read(kaplan_meier(time, 1 - event)), STATUS_REVERSED)
         if group is None:
             return question
         message = "This is for other patients than the group that the task asks about."

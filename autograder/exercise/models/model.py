@@ -8,9 +8,9 @@ import numpy as np
 from scipy import special
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.changes import COMPLETE_ROWS
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
-from autograder.exercise.models.neighbours import COMPLETE_ROWS
 from autograder.exercise.question import TOLERANCE, Known, Question, interval, number, row
 from autograder.exercise.steps import Step, step
 

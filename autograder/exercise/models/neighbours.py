@@ -1,26 +1,41 @@
 """The analyses one slip away from a key's: a term dropped or added, other rows, another family or reference."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
-from autograder.exercise.mistakes import CATALOGUE, REVERSED
-from autograder.exercise.models.change import Change, Swap, TableEdit, change_to
-from autograder.exercise.models.design import Formula, Term, columns_in, is_special
-from autograder.exercise.models.fitted import Fitted
-
-MOST_TRIED = (
-    8  # Of terms dropped, columns added, or levels of a category: past this, only a record shows the slip.
+from autograder.exercise.mistakes import REVERSED
+from autograder.exercise.models.change import Change, Swap, change_to
+from autograder.exercise.models.changes import (
+    COMPLETE_ROWS,
+    GAPS_FILLED,
+    added,
+    as_slope,
+    left_out,
+    other_reference,
+    outcome_reversed,
+    same_rows,
+    status_reversed,
+    swapped,
 )
-CATEGORIES = "ch3/categorical"
+from autograder.exercise.models.coding import binary_outcome, levels_of, measured, reference_of
+from autograder.exercise.models.design import columns_in, is_special
+from autograder.exercise.models.fitted import Fitted
+from autograder.exercise.models.subsets import one_group
+
+MOST_TRIED = 8  # Of terms dropped or columns added: past this, only a record shows the slip.
 WRONG_MODEL = "wrong model"
+
+
+def distinct_models(models: Sequence[Fitted]) -> list[Fitted]:
+    """The first of each kind and formula."""
+    return list({(type(model), model.asked): model for model in reversed(models)}.values())[::-1]
 
 
 def neighbours(models: Sequence[Fitted]) -> list[Change]:
     """The likelier slips come first."""
-    distinct = list({(type(model), model.asked): model for model in reversed(models)}.values())[::-1]
+    distinct = distinct_models(models)
     changes = [
         change
         for kind in (_fewer_terms, _other_codings, _more_terms, _other_forms, _other_rows)
@@ -36,121 +51,6 @@ def neighbours(models: Sequence[Fitted]) -> list[Change]:
                 )
                 changes.append(change_to(model.asked, other.asked, WRONG_MODEL, message))
     return changes
-
-
-def left_out(base: Formula, terms: Sequence[Term]) -> Change:
-    if list(terms) == [()]:
-        return Change("no intercept", *CATALOGUE["no intercept"], base=base, drop=((),))
-    if len(terms) > 1 and len(base.predictors) == len(terms) + 1 and () not in terms:
-        return Change(
-            "unadjusted for adjusted", *CATALOGUE["unadjusted for adjusted"], base=base, drop=tuple(terms)
-        )
-    named = listed(terms)
-    return Change(
-        f"{named} left out",
-        f"Your model leaves out {named}. Fit it with every term that the task needs.",
-        base=base,
-        drop=tuple(terms),
-    )
-
-
-def added(base: Formula, terms: Sequence[Term]) -> Change:
-    named = listed(terms)
-    message = f"Your model has {named} in it, which the task does not ask for."
-    return Change(f"{named} added", message, base=base, add=tuple(terms))
-
-
-def as_slope(base: Formula, factor: str, column: str) -> Change:
-    message = (
-        f"Your model fits {column} as a number, with one slope. Its values are codes: fit it as a category."
-    )
-    other = Formula(
-        base.outcome, tuple(tuple(column if own == factor else own for own in term) for term in base.terms)
-    )
-    return change_to(base, other, f"{column} as a slope", message, lesson=CATEGORIES)
-
-
-def other_reference(column: str, reference: Any, level: Any) -> Change:
-    message = f"This takes another level of {column} as the reference, so it does not make the comparison asked for."
-    name = f"reference of {column} changed"
-    return Change(name, message, CATEGORIES, tables=(Swap(column, reference, level),), kin=REVERSED)
-
-
-def outcome_reversed(column: str) -> Change:
-    message = (
-        f"This is about the absence of the event. Use {column} coded 1 for the event and 0 otherwise: "
-        "text such as no and yes can be read the other way round."
-    )
-    return Change("outcome reversed", message, "ch3/logistic", tables=(Swap(column, 0, 1),), kin=REVERSED)
-
-
-def complete_rows(table: pd.DataFrame) -> pd.DataFrame:
-    return table.dropna()
-
-
-COMPLETE_ROWS = Change(
-    "too many rows dropped",
-    "This leaves out patients for a missing value that the model does not need. "
-    "Drop a row only if one of the model's own columns is missing.",
-    "ch4/missing-data",
-    tables=(complete_rows,),
-)
-
-
-def _with_means(table: pd.DataFrame) -> pd.DataFrame:
-    return table.fillna(table.mean(numeric_only=True))
-
-
-def _with_zeros(table: pd.DataFrame) -> pd.DataFrame:
-    return table.fillna(dict.fromkeys(table.select_dtypes("number"), 0))
-
-
-GAPS_FILLED = [
-    Change(
-        "gaps filled in",
-        f"This fills the missing values with {filling}. Analyse the patients who have the values.",
-        "ch4/missing-data",
-        tables=(edit,),
-    )
-    for filling, edit in (("the mean", _with_means), ("zeros", _with_zeros))
-]
-
-
-def same_rows(model: Fitted) -> TableEdit:
-    """Keeps the rows of the key's model, also for a model that needs fewer columns."""
-    return _Having(tuple(columns_in(str(model.asked), model.design.data)))
-
-
-def listed(terms: Sequence[Term]) -> str:
-    names = [":".join(term) or "the intercept" for term in terms]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def levels_of(column: str, data: pd.DataFrame) -> list[Any]:
-    """Empty for a column with many values."""
-    values = data[column].to_numpy()
-    if len(pd.unique(values[:50])) > MOST_TRIED + 1:
-        return []
-    levels = [level for level in pd.unique(values).tolist() if not pd.isna(level)]
-    return sorted(levels) if len(levels) <= MOST_TRIED else []
-
-
-def reference_of(model: Fitted, column: str) -> Any:
-    """The level that has no coefficient of its own; None where the column is not fitted by levels."""
-    data = model.design.data
-    levels, names = (
-        levels_of(column, data),
-        [name for name in model.terms if column in columns_in(name, data)],
-    )
-    if not any("[" in name for name in names):
-        return levels[0] if len(levels) == 2 else None
-    bare = [level for level in levels if not any(f"[T.{level}]" in name for name in names)]
-    return bare[0] if len(bare) == 1 else None
-
-
-def binary_outcome(model: Fitted) -> str:
-    columns = columns_in(model.asked.outcome, model.design.data)
-    return columns[-1] if columns and levels_of(columns[-1], model.design.data) == [0, 1] else ""
 
 
 def _fewer_terms(model: Fitted) -> Iterator[Change]:
@@ -181,11 +81,7 @@ def _fewer_terms(model: Fitted) -> Iterator[Change]:
 def _more_terms(model: Fitted) -> Iterator[Change]:
     data = model.design.data
     used = columns_in(str(model.asked), data)
-    spare = [
-        (name,)
-        for name, dtype in data.dtypes.items()
-        if dtype.kind in "if" and name not in used and str(name).isidentifier()
-    ]
+    spare = [(name,) for name in measured(data) if name not in used]
     if len(spare) <= MOST_TRIED:
         yield from (added(model.asked, [term]) for term in spare)
     if len(spare) > 1:
@@ -202,6 +98,8 @@ def _other_codings(model: Fitted) -> Iterator[Change]:
                 if level != reference
             )
     if column := binary_outcome(model):
+        if model.design.time is not None:
+            yield status_reversed(model.asked, column)
         yield outcome_reversed(column)
         if model.by_hand:
             message = "This reads a table in which 0 comes first. Cell a is labelled 1 and 1."
@@ -225,19 +123,12 @@ def _other_forms(model: Fitted) -> Iterator[Change]:
         yield Change("outcome not logged", message, lesson, base, outcome=f"I{inside}")
         message = "This mixes two kinds of logarithm. The exponential undoes only the natural logarithm."
         yield Change("logarithms mixed", message, lesson, base, outcome=f"np.log10{inside}")
-    columns = model.design.data.columns
     if (
         model.family == "linear"
         and len(model.terms) == 2
-        and base.outcome in columns
-        and model.terms[1] in columns
+        and {base.outcome, model.terms[1]} <= set(model.design.data)
     ):
-        yield Change(
-            "x and y swapped",
-            *CATALOGUE["x and y swapped"],
-            base,
-            rows=_Exchange(base.outcome, model.terms[1]),
-        )
+        yield swapped(base, model.terms[1])
 
 
 def _other_rows(model: Fitted) -> Iterator[Change]:
@@ -247,32 +138,4 @@ def _other_rows(model: Fitted) -> Iterator[Change]:
     used = columns_in(str(model.asked), data)
     for column in [name for name in data if name not in used][:MOST_TRIED]:
         if len(levels := levels_of(column, data)) == 2:
-            for level in levels:
-                message = f"Your model uses only the rows in which {column} is {level}. Use all the rows."
-                yield Change("rows left out", message, base=model.asked, rows=_Only(column, level))
-
-
-@dataclass(frozen=True)
-class _Exchange:
-    first: str
-    second: str
-
-    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.rename(columns={self.first: self.second, self.second: self.first})
-
-
-@dataclass(frozen=True)
-class _Having:
-    columns: tuple[str, ...]
-
-    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table.dropna(subset=list(self.columns))
-
-
-@dataclass(frozen=True)
-class _Only:
-    column: str
-    level: Any
-
-    def __call__(self, table: pd.DataFrame) -> pd.DataFrame:
-        return table[table[self.column] == self.level]
+            yield from (one_group(data, column, level).in_model(model.asked) for level in levels)

@@ -4,10 +4,13 @@ from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
+import pandas as pd
 
 from autograder.exercise.estimation.ordinal import cumulative_link
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.coding import MOST_LEVELS
+from autograder.exercise.models.design import Formula
 from autograder.exercise.models.fitting import Array, Fit
 from autograder.exercise.models.ratios import OddsRatioModel
 
@@ -36,6 +39,13 @@ class ProportionalOdds(OddsRatioModel):
             "identity",
         ),
     }
+
+    def __init__(self, formula: str, data: pd.DataFrame, simulated: dict[str, float] | None = None) -> None:
+        super().__init__(formula, data, simulated)
+        message = "This joins the grades into two groups. Keep every grade, in the proportional odds model."
+        for grade in np.unique(self.y)[1:MOST_LEVELS]:
+            split = Formula(f"I(1 * ({self.asked.outcome} >= {grade}))", self.asked.terms)
+            self.mistake("outcome split in two", str(split), message)
 
     def _fit(self, x: Array, offset: Any) -> Fit:
         return _cumulative(self, x, offset)
