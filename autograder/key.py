@@ -16,6 +16,7 @@ from autograder.exercise.models.risks import Risks
 from autograder.exercise.models.robust import Robust
 from autograder.exercise.models.stratified import ConditionalLogistic, MantelHaenszel
 from autograder.exercise.models.two_by_two import TwoByTwo
+from autograder.exercise.models.two_groups import ChangeScores, standardised_difference
 from autograder.exercise.models.validation import Validation
 from autograder.exercise.question import Question, choice, interval, number, row
 from autograder.exercise.steps import step
@@ -23,6 +24,7 @@ from autograder.plots import checks as plot
 from autograder.plots import words
 
 __all__ = [
+    "ChangeScores",
     "Clustered",
     "ConditionalLogistic",
     "Cox",
@@ -54,6 +56,7 @@ __all__ = [
     "robust_logistic",
     "row",
     "sandwich",
+    "standardised_difference",
     "step",
     "words",
 ]

@@ -54,6 +54,7 @@ class Question:
     """Each method returns a changed copy, so that a key can chain them.
 
     `rule` gives a choice's right options from its inputs. `unnamed` are mistakes that make no sense here.
+    `rare` are looked for only when nothing else explains an answer.
     """
 
     kind: Kind
@@ -68,6 +69,7 @@ class Question:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     rule: Step | None = None
     unnamed: tuple[str, ...] = ()
+    rare: tuple[tuple[str, Any, str], ...] = ()
 
     @property
     def value(self) -> Any:
@@ -137,6 +139,10 @@ class Question:
         """Name a mistake of the key's own. The message must not give the right value away."""
         known = Known(name, value, None, message, lesson, None, self.inputs, same_as, misses_point)
         return self._but(mistakes=(*self.mistakes, known))
+
+    def rarely(self, name: str, value: Any, message: str) -> "Question":
+        """Name a mistake that is too unusual or too costly to try on every wrong answer."""
+        return self._but(rare=(*self.rare, (name, value, message)))
 
     def expecting(self, *mistakes: Known) -> "Question":
         """Add mistakes from the catalogue. Their formulas may use the question's inputs."""

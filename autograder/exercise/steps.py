@@ -1,7 +1,7 @@
 """A value as a formula over named inputs, and what becomes of it when people round on the way."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import product
 from typing import Any
@@ -17,12 +17,19 @@ class Step:
     """`source` is a value, or a function that names the inputs it needs. Nothing is computed until asked for.
 
     `slack` is how far the value that a student used may be from this one, when they gave it rounded.
+    `called` is what feedback calls it.
     """
 
     def __init__(
-        self, source: Any, inputs: Mapping[str, Any] | None = None, printed: int | None = None, slack: Any = 0
+        self,
+        source: Any,
+        inputs: Mapping[str, Any] | None = None,
+        printed: int | None = None,
+        slack: Any = 0,
+        called: str = "",
     ) -> None:
         self.source, self.offered, self.printed, self.slack = source, inputs or {}, printed, slack
+        self.called = called
 
     @cached_property
     def inputs(self) -> dict[str, "Step"]:
@@ -46,6 +53,21 @@ class Step:
         }
         changed = any(inputs[name] is not step for name, step in self.inputs.items())
         return Step(self.source, inputs, self.printed) if changed else self
+
+    def value_with(self, others: Mapping["Step", Any]) -> Any:
+        """The result when these inputs, however far down, have other values."""
+        if self in others:
+            return others[self]
+        return (
+            self._with({name: step.value_with(others) for name, step in self.inputs.items()})
+            if self.inputs
+            else self.value
+        )
+
+    def all_inputs(self) -> Iterator[tuple[str, "Step"]]:
+        for name, step in self.inputs.items():
+            yield name, step
+            yield from step.all_inputs()
 
     @cached_property
     def bounds(self) -> tuple[Any, Any]:
@@ -103,9 +125,11 @@ class Step:
         return np.min(ends, axis=0), np.max(ends, axis=0)
 
 
-def step(source: Any | Callable[..., Any], printed: int | None = None, **inputs: Any) -> Step:
+def step(
+    source: Any | Callable[..., Any], printed: int | None = None, *, called: str = "", **inputs: Any
+) -> Step:
     """An intermediate result that a student may write down. `printed` is the decimals that software shows."""
-    return Step(source, inputs, printed)
+    return Step(source, inputs, printed, called=called)
 
 
 def as_step(value: Any) -> Step:

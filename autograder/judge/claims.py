@@ -17,7 +17,7 @@ import patsy
 
 from autograder.exercise.models.change import Change
 from autograder.exercise.models.fitted import Fitted
-from autograder.exercise.models.neighbours import WRONG_MODEL, distinct_models
+from autograder.exercise.models.neighbours import distinct_models, mix_ups
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
 from autograder.judge import matching
@@ -40,7 +40,7 @@ class Claims:
 
     def rule_out(self, change: Change) -> bool:
         """A student who has the right model may still read the wrong one of two, or type another given value."""
-        if change.given or change.name == WRONG_MODEL or change in self.paper.wrong_models:
+        if change.given or change.edits in self._mix_ups or change in self.paper.wrong_models:
             return False
         return self.has_rightly(change)
 
@@ -105,6 +105,10 @@ class Claims:
                     break
 
     @cached_property
+    def _mix_ups(self) -> set[object]:
+        return {change.edits for change in mix_ups(distinct_models(self.paper.models))}
+
+    @cached_property
     def _named(self) -> dict[object, Change]:
         return {change.edits: change for change in self.paper.slips + self.paper.methods}
 
@@ -147,7 +151,9 @@ def _together(parts: list[Change]) -> Change:
         ", and ".join(dict.fromkeys(part.name for part in wrong)),
         " ".join(part.message for part in wrong),
     )
-    return replace(wrong[0], name=name, message=message, **edits)
+    rest = [part for part in parts if not part.family]
+    simpler = _together(rest) if rest != parts and any(part.message for part in rest) else None
+    return replace(wrong[0], name=name, message=message, simpler=simpler, **edits)
 
 
 def _size(parts: list[Change]) -> int:

@@ -12,6 +12,7 @@ from autograder.judge.fitted import FittedModel
 from autograder.judge.leads import Leads
 from autograder.judge.marking import Marking
 from autograder.judge.own_data import is_from_own_data
+from autograder.judge.sums import search_sums
 from autograder.judge.verdict import Verdict
 from autograder.judge.wide_search import search_widely
 
@@ -38,9 +39,10 @@ def follow_through(
     leads = Leads(paper, values, wrong, suspects, fitted)
     marking = Marking(given, leads)
     marked = marking.verdicts()
-    if search_widely(leads, [name for name in marking.unexplained if paper[name].kind != "choice"]):
-        marking = Marking(given, leads)
-        marked = marking.verdicts()
+    for search in (search_sums, search_widely):
+        if search(leads, [name for name in marking.unexplained if paper[name].kind != "choice"]):
+            marking = Marking(given, leads)
+            marked = marking.verdicts()
     if not is_from_own_data(leads, methods, marking.derived):
         marked = {name: _doubted(leads, name, given[name], verdict) for name, verdict in marked.items()}
     return verdicts | _with_rows_named(leads, marked)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, combinations, islice, product, zip_longest
 
@@ -16,7 +16,7 @@ from autograder.exercise.models.coding import levels_of, measured
 from autograder.exercise.models.design import columns_in, is_special
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.neighbours import MOST_TRIED
-from autograder.exercise.models.subsets import one_group, round_values, usual_subsets
+from autograder.exercise.models.subsets import round_values, usual_subsets, within_group
 from autograder.exercise.paper import Paper
 from autograder.judge.own_columns import curve, recodings, split_at
 
@@ -45,9 +45,7 @@ def other_models(model: Fitted) -> Iterator[Change]:
     yield from (changes.added(base, [pair]) for pair in combinations(plain, 2) if not base.has(pair))
     yield from (changes.added(base, [(f"I({column} ** 2)",)]) for column in plain if column not in binary)
     for column in binary:
-        with_it = tuple(term for term in terms if column in term)
-        for level in levels_of(column, data):
-            yield replace(one_group(data, column, level).in_model(base), drop=with_it)
+        yield from (within_group(model, column, level) for level in levels_of(column, data))
     yield from (changes.left_out(base, pair) for pair in combinations(terms, 2) if len(terms) > 3)
     yield from _recoded(model, [term[0] for term in terms if len(term) == 1 and term[0] not in binary])
     spare = [column for column in measured(data) if column not in columns_in(str(base), data)]
@@ -67,7 +65,7 @@ def _recoded(model: Fitted, factors: list[str]) -> Iterator[Change]:
         with suppress(ValueError, patsy.PatsyError):
             yield changes.recoded(model, factor, code)
     plain = [column for factor, column in columns.items() if factor == column]
-    for group in dict.fromkeys([*((column,) for column in plain), tuple(plain)] if plain else []):
+    for group in dict.fromkeys([tuple(plain), *((column,) for column in plain)] if plain else []):
         yield changes.overwritten(group, "centred", lambda values: values - values.mean())
         yield changes.overwritten(
             group, "standardised", lambda values: (values - values.mean()) / values.std()
@@ -96,7 +94,9 @@ def other_values(paper: Paper, name: str) -> list[Change]:
     """Another student's value, or a number from the book, typed in place of a given name."""
     message = f"This uses another value than your own {name}. Use the name, which holds your value."
     values = [paper.givens[name].practice, *islice(paper.givens[name].own, MOST_GIVEN_VALUES)]
-    return [Change("another value used", message, given=((name, value),)) for value in values]
+    if not any(isinstance(value, str) for value in values):
+        values += [0, *round_values(np.outer(values, [0.3, 2]).ravel(), most=16)]
+    return [Change("another value used", message, given=((name, value),)) for value in dict.fromkeys(values)]
 
 
 def misread_cells(paper: Paper, model: Fitted, name: str, answer: float) -> Iterator[Change]:

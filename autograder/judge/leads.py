@@ -94,7 +94,9 @@ class Leads:
 
     def is_sure(self, lead: Lead) -> bool:
         support = self.support(lead)
-        return sum(support) >= (lead.enough if len(support) == 1 else min(lead.enough, ENOUGH_FOR_SEVERAL))
+        return sum(support) >= (
+            lead.needed or (lead.enough if len(support) == 1 else min(lead.enough, ENOUGH_FOR_SEVERAL))
+        )
 
     def strength(self, lead: Lead) -> tuple[float, ...]:
         """What decides between two slips that would give one answer, the weightiest first."""
@@ -164,6 +166,8 @@ class Leads:
             matches = is_exactly(value, known, question) or is_near(value, known, question, NEARBY)
         if not matches:
             return None
+        if change.simpler and (simpler := self.lead(change.simpler, name, shown)):
+            return simpler
         digits = ENOUGH_FOR_MODEL if question.kind == "row" else evidence(value, known.value, right)
         return Lead(
             replace(known, name=change.name, message=change.message, lesson=change.lesson),

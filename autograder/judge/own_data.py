@@ -34,7 +34,7 @@ def _for_slip(leads: Leads, name: str, lead: Lead) -> float:
         return RECORDED
     if lead.slip in (TOO_FEW_DIGITS, "simulated parameter") or leads.paper[name].kind == "row":
         return 0
-    cost = (ANOTHER_MODEL if lead.change else LISTED) / len(leads.support(lead))
+    cost = (-lead.needed or (ANOTHER_MODEL if lead.change else LISTED)) / len(leads.support(lead))
     return max(_match(leads.values[name], lead.known.value) + cost, 0 if leads.is_sure(lead) else UNEXPLAINED)
 
 

@@ -38,6 +38,7 @@ class Lead:
     digits: float
     change: Change | None = None
     shown: bool = False
+    needed: float = 0  # The evidence that it needs, where it is one of very many that were tried.
 
     @property
     def slip(self) -> str:
@@ -46,6 +47,8 @@ class Lead:
     @property
     def enough(self) -> float:
         """The evidence that is needed to name it."""
+        if self.needed:
+            return self.needed
         return 0 if self.shown else ENOUGH_FOR_MODEL if self.change else ENOUGH_FOR_LISTED
 
 

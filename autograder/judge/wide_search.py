@@ -48,19 +48,20 @@ def _changes(leads: Leads, names: list[str]) -> Iterator[Change]:
         and any(leads.is_moved_by(model.asked, name) for name in names)
     ]
     yield from (change for model in models for change in further.other_tables(paper, model))
-    if not _is_plausible(leads):
-        return
-    for given in paper.givens:
-        others = further.other_values(paper, given)
-        if any(_moves(leads, change, name) for change in others[:3] for name in names):
-            yield from others
     numbers = [name for name in leads.values if paper[name].kind != "choice"]
     wrong = [name for name in numbers if name in leads.of]
     is_mostly_wrong = 2 * len(wrong) > len(numbers)
     for model in models:
         if model.by_hand and is_mostly_wrong and paper[wrong[0]].kind == "number":
             yield from further.misread_cells(paper, model, wrong[0], float(leads.values[wrong[0]][0]))
-        elif not model.by_hand and (claims.is_empty or claims.others):
+    if not _is_plausible(leads):
+        return
+    for given in paper.givens:
+        others = further.other_values(paper, given)
+        if any(_moves(leads, change, name) for change in others[:3] for name in names):
+            yield from others
+    for model in models:
+        if not model.by_hand and (claims.is_empty or claims.others):
             yield from further.other_models(model)
     # A recorded model gives its number of rows, from which `reading.py` has already tried to find them.
     if models and claims.is_empty and (len(names) > 1 or is_mostly_wrong):

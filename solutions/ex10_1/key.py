@@ -3,7 +3,17 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import NegativeBinomial, Poisson, ProportionalOdds, Simulated, choice, number, plot, words
+from autograder.key import (
+    NegativeBinomial,
+    Poisson,
+    ProportionalOdds,
+    Simulated,
+    choice,
+    number,
+    plot,
+    step,
+    words,
+)
 
 RATES = "ch10/rates"
 FORMULA = "attacks ~ treated + severe + offset(np.log(years))"
@@ -48,6 +58,11 @@ def crude_questions(data):
         number("Rate in the treated", treated, lesson=RATES)
         .mistake("counts for rates", per_patient[1], PER_PATIENT)
         .mistake("mean of the rates", mean_of_rates[1], MEAN_OF_RATES)
+        .rarely(
+            "both groups",
+            attacks.sum() / data["years"].sum(),
+            "This is the rate in everyone. Use the treated.",
+        )
         .mistake("other group", untreated, "This is the rate in the untreated patients.")
         .mistake(
             "wrong unit of time", 1000 * treated, "This is per 1,000 person-years. Give the rate for one."
@@ -59,8 +74,8 @@ def crude_questions(data):
             lambda treated, untreated: treated / untreated,
             lesson=RATES,
             printed=2,
-            treated=treated,
-            untreated=untreated,
+            treated=step(treated, called="the rate in the treated"),
+            untreated=step(untreated, called="the rate in the untreated"),
         )
         .mistake("counts for rates", per_patient[1] / per_patient[0], PER_PATIENT)
         .mistake("mean of the rates", mean_of_rates[1] / mean_of_rates[0], MEAN_OF_RATES)
@@ -69,6 +84,7 @@ def crude_questions(data):
             attacks[1] / attacks[0],
             "This compares the total attacks. Divide each by its time.",
         )
+        .rarely("difference for ratio", treated - untreated, "This subtracts the two rates. Divide them.")
         .mistake("inverted ratio", untreated / treated, "This ratio is upside down. Put the treated on top.")
     )
     return {"rate_treated": rate, "crude_ratio": ratio}

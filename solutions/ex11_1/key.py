@@ -13,6 +13,7 @@ from autograder.key import (
     mistake,
     number,
     row,
+    step,
 )
 
 SAMPLING, MATCHING = "ch11/sampling", "ch11/matching"
@@ -35,7 +36,7 @@ APPARENT_RISK = (
 )
 
 
-def exposed_share(label, exposed, unexposed, apparent_risk, other_group):
+def exposed_share(label, exposed, unexposed, apparent_risk, other_group, everyone):
     share = exposed / (exposed + unexposed)
     return (
         number(label, share, lesson=SAMPLING)
@@ -43,6 +44,8 @@ def exposed_share(label, exposed, unexposed, apparent_risk, other_group):
         .mistake(
             "other group", other_group, "This is for the other group. Cases are coded 1, and controls 0."
         )
+        .rarely("grand total", exposed / everyone, "This divides by everyone. Divide by the group alone.")
+        .rarely("count for proportion", exposed, "This is a count. Divide it by the size of the group.")
         .mistake("odds for proportion", exposed / unexposed, "These are the odds. Divide by the whole group.")
         .expecting(mistake("percent for proportion", 100 * share))
     )
@@ -57,8 +60,8 @@ def crude_questions(data):
             lambda cases, controls: cases / (1 - cases) / (controls / (1 - controls)),
             lesson=SAMPLING,
             printed=2,
-            cases=cases,
-            controls=controls,
+            cases=step(cases, called="the share of cases exposed"),
+            controls=step(controls, called="the share of controls exposed"),
         )
         .mistake(
             "proportions for odds", cases / controls, "This divides the two proportions. Divide the odds."
@@ -73,8 +76,8 @@ def crude_questions(data):
         )
     )
     return {
-        "exposed_cases": exposed_share("Cases exposed", a, c, a / (a + b), controls),
-        "exposed_controls": exposed_share("Controls exposed", b, d, c / (c + d), cases),
+        "exposed_cases": exposed_share("Cases exposed", a, c, a / (a + b), controls, len(data)),
+        "exposed_controls": exposed_share("Controls exposed", b, d, c / (c + d), cases, len(data)),
         "crude_or": odds_ratio,
     }
 
@@ -93,6 +96,11 @@ def informative_sets(data):
             "one exposed only", one, "A set with two exposed members and one unexposed member also counts."
         )
     )
+    question = question.rarely(
+        "sets with no exposure counted", none + one + two, "This includes sets in which nobody is exposed."
+    )
+    question = question.rarely("people for sets", 3 * (one + two), "This counts people. Count the sets.")
+    question = question.rarely("two exposed only", two, "A set with one exposed member also counts.")
     message = "This includes sets in which all three are exposed. Those give no information."
     return question.mistake("all exposed counted", one + two + three, message) if three else question
 

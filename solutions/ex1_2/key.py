@@ -22,7 +22,7 @@ WHY_NOT = {
     "b": "That replaces a real measurement with an invented one.",
     "d": "The weight is possible in kilograms, and the form confirms it. Never guess a unit.",
 }
-CODE_KEPT, ZEROS = "code taken for a value", "unknown taken for zero"
+CODE_KEPT, ZEROS, MEDIAN = "code taken for a value", "unknown taken for zero", "median for mean"
 MESSAGES = {
     "repeated rows kept": "This still includes the repeated rows. Use the table without them.",
     "both copies removed": "This removes both copies of a repeated row, so those people are lost. Keep one.",
@@ -38,6 +38,11 @@ MESSAGES = {
     "height in centimetres": "This divides by the height in centimetres. BMI needs metres.",
     "height not squared": "This divides by the height. Divide by its square.",
     "BMI of the means": "This uses the mean weight and the mean height. Calculate each person's BMI first.",
+    "known values counted": "This counts the values that are known. Count those that are not.",
+    "inequality reversed": "This counts the heights that were in centimetres. Count those in metres.",
+    "height doubled": "This multiplies the height by 2. Square it.",
+    "heaviest removed": "This leaves out the heaviest person, whose weight is real.",
+    MEDIAN: "This is the median. Give the mean.",
     "heights dropped": "This leaves out the people whose height was in metres. Convert their heights.",
 }
 
@@ -59,24 +64,31 @@ class Forms:
 
 def women(forms):
     """Like each function below: the right value, and the name and value of each mistake."""
-    missed = [
-        ("spellings missed", np.isin(forms.sex, ["female", also]).sum()) for also in ("", "Female", "F")
-    ]
+    counts = [np.sum(forms.sex == spelling) for spelling in ("female", "Female", "F")]
+    missed = [("spellings missed", some) for count in counts for some in (count, sum(counts) - count)]
     return forms.women.sum(), [*missed, ("men counted", (~forms.women).sum())]
 
 
 def unknown(forms):
     coded, empty = forms.coded.sum(), forms.empty.sum()
-    return coded + empty, [(CODE_KEPT, empty), ("empty fields missed", coded)]
+    return coded + empty, [
+        (CODE_KEPT, empty),
+        ("empty fields missed", coded),
+        ("known values counted", len(forms.known)),
+    ]
 
 
 def mean_cholesterol(forms):
     zeros = [(ZEROS, forms.known.sum() / count) for count in (len(forms.sex), (~forms.empty).sum())]
-    return forms.known.mean(), [(CODE_KEPT, np.nanmean(forms.cholesterol)), *zeros]
+    return forms.known.mean(), [
+        (CODE_KEPT, np.nanmean(forms.cholesterol)),
+        *zeros,
+        (MEDIAN, np.median(forms.known)),
+    ]
 
 
 def converted(forms):
-    return forms.in_metres.sum(), [("counted too late", 0)]
+    return forms.in_metres.sum(), [("counted too late", 0), ("inequality reversed", (~forms.in_metres).sum())]
 
 
 def mean_bmi(forms):
@@ -85,6 +97,10 @@ def mean_bmi(forms):
         ("height in centimetres", forms.bmi.mean() / 100**2),
         ("height not squared", np.mean(forms.weight / forms.metres)),
         ("BMI of the means", forms.weight.mean() / forms.metres.mean() ** 2),
+        ("height doubled", np.mean(forms.weight / forms.metres) / 2),
+        ("heaviest removed", np.delete(forms.bmi, forms.weight.argmax()).mean()),
+        ("units still mixed", np.mean(forms.weight / forms.height**2)),
+        (MEDIAN, np.median(forms.bmi)),
         ("heights dropped", forms.bmi[~forms.in_metres].mean()),
     ]
 

@@ -22,17 +22,24 @@ WHY_NOT = {
 }
 MIXED = "This divides a covariance that uses n − 1 by a variance that uses n. Use the two plain sums."
 DIVISOR = "Two coefficients were estimated, so divide the sum of squares by n − 2."
+SQUARE = "Square the patient's distance from the mean BMI."
+VARIANCE = "This uses the variance of BMI. Sxx is the sum of squares, which is n − 1 times the variance."
+TIMES_N = "This takes Sxx as n times the variance. The variance was divided by n − 1."
 DISTANCE = "This is the width at the mean BMI. Include the term for the patient's distance from that mean."
 
 
 def questions(data, patient_bmi):
     model = Linear("glucose ~ bmi", data, simulated={"Intercept": 30, "bmi": 2.8})
-    x, y, n = data["bmi"].to_numpy(), data["glucose"].to_numpy(), len(data)
-    sxx, s = n * x.var(), model.variance**0.5
-    sums = {"sxy": sxx * model.b["bmi"], "sxx": sxx}
-    means = {"b": model.b["bmi"], "x": x.mean(), "y": y.mean()}
+    x, y, n = model.data["bmi"].to_numpy(), model.y, len(model.y)
+    sxx, s, distance = step(n * x.var(), called="Sxx"), model.variance**0.5, patient_bmi - x.mean()
+    sums = {"sxy": step(sxx.value * model.b["bmi"], called="Sxy"), "sxx": sxx}
+    means = {
+        "b": model.b["bmi"],
+        "x": step(x.mean(), called="the mean BMI"),
+        "y": step(y.mean(), called="the mean glucose"),
+    }
 
-    root = step(lambda sxx: sxx**0.5, sxx=sxx)
+    root = step(lambda sxx: sxx**0.5, called="the root of Sxx", sxx=sxx)
 
     def widened(mean_ci, t, s):
         """The two intervals share a centre, and the sum under the square root."""
@@ -40,18 +47,25 @@ def questions(data, patient_bmi):
 
     def by_formula(question, one):
         """`one` is what the formula adds under the square root."""
+
+        def with_sum(line, power=0.5):
+            return lambda centre, t, s: around(centre, t * s * (one + line) ** power)
+
+        far = distance**2 / sxx.value
         return (
             question.only("ordinary")
-            .mistake(
-                "no square root",
-                lambda centre, t, s, line: around(centre, t * s * (one + line)),
-                "The sum needs a square root.",
+            .mistake("no square root", with_sum(1 / n + far, power=1), "The sum needs a square root.")
+            .mistake("distance from the mean left out", with_sum(1 / n), DISTANCE)
+            .mistake("distance not squared", with_sum(1 / n + distance / sxx.value), SQUARE)
+            .mistake("distance not squared", with_sum(1 / n + abs(distance) / sxx.value), SQUARE)
+            .mistake("variance for Sxx", with_sum(1 / n + far * (n - 1)), VARIANCE)
+            .rarely("1/n left out", with_sum(far), "The sum under the square root needs 1/n too.")
+            .rarely(
+                "mean not subtracted",
+                with_sum(1 / n + patient_bmi**2 / sxx.value),
+                "Subtract the mean BMI from the patient's.",
             )
-            .mistake(
-                "distance from the mean left out",
-                lambda centre, t, s: around(centre, t * s * (one + 1 / n) ** 0.5),
-                DISTANCE,
-            )
+            .rarely("n times the variance", with_sum(1 / n + far * (n - 1) / n), TIMES_N)
         )
 
     mean_ci = by_formula(model.mean_interval(bmi=patient_bmi), 0)
@@ -64,6 +78,17 @@ def questions(data, patient_bmi):
             "ratio upside down", lambda b: 1 / b, "This is Sxx divided by Sxy. Turn it the other way up."
         )
         .mistake("mixed divisors", lambda b: b * n / (n - 1), MIXED)
+        .mistake("variance for Sxx", lambda b: b * (n - 1), VARIANCE)
+        .rarely(
+            "covariance for Sxy",
+            lambda b: b / (n - 1),
+            "This uses the covariance. Sxy is the sum, undivided.",
+        )
+        .rarely(
+            "Syy for Sxx",
+            lambda b: model.r2 / b,
+            "This divides by the sum of squares of glucose. Use that of BMI.",
+        )
         .taught_in(ESTIMATION),
         "intercept": number("Intercept", lambda y, b, x: y - b * x, lesson=ESTIMATION, printed=4, **means)
         .mistake("sign in intercept", lambda y, b, x: y + b * x, "This adds the slope's term. Subtract it.")
@@ -75,6 +100,7 @@ def questions(data, patient_bmi):
         )
         .mistake("root too short", s / (n - 2) ** 0.5, "The square root must cover n − 2 as well as the sum.")
         .mistake("missing brackets", (s**2 * (n - 2) / n - 2) ** 0.5, "Put n - 2 in round brackets.")
+        .rarely("not divided", s * (n - 2) ** 0.5, DIVISOR)
         .mistake("divided by n", s * ((n - 2) / n) ** 0.5, DIVISOR)
         .mistake("divided by n − 1", s * ((n - 2) / (n - 1)) ** 0.5, DIVISOR),
         "slope_se": number(
@@ -90,7 +116,12 @@ def questions(data, patient_bmi):
         .mistake(
             "SE of a mean", lambda s: s / n**0.5, "Dividing by √n is for a mean. Divide by the root of Sxx."
         )
-        .mistake("no root of Sxx", lambda s, sxx: s / sxx, "Divide by the square root of Sxx."),
+        .mistake("no root of Sxx", lambda s, sxx: s / sxx, "Divide by the square root of Sxx.")
+        .mistake("variance for Sxx", lambda s, root: s / root * (n - 1) ** 0.5, VARIANCE)
+        .rarely("n times the variance", lambda s, root: s / root * ((n - 1) / n) ** 0.5, TIMES_N)
+        .rarely(
+            "means not subtracted", lambda s: s / (x @ x) ** 0.5, "Subtract the mean before you form Sxx."
+        ),
         "slope_ci": model.interval("bmi").only("ordinary").taught_in(INFERENCE),
         "mean_ci": mean_ci,
         "prediction_interval": by_formula(model.prediction_interval(bmi=patient_bmi), 1)

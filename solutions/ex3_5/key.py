@@ -33,6 +33,10 @@ def questions(data, patient_age):
     model.mistake("no interaction", "- age:sex", NO_INTERACTION)
     model.mistake("main effect left out", "- sex", "This model lacks sex itself, so its lines meet at age 0.")
     age, sex, product = (model.b[term] for term in ("age", "sex", "age:sex"))
+    parts = {
+        "sex": step(sex, 4, called="the coefficient of sex"),
+        "product": step(product, 4, called="the interaction"),
+    }
     gap = model.difference({"age": patient_age, "sex": 1}, {"age": patient_age, "sex": 0})
     return {
         "interaction": model.coefficient("age:sex").labelled("The interaction"),
@@ -47,7 +51,7 @@ def questions(data, patient_age):
         .mistake("sex added to the slope", age + sex, SHIFT)
         .mistake("sex added to the slope", age + sex + product, SHIFT),
         "sex_gap": gap.labelled("Men minus women, at the given age")
-        .also("from the interaction", lambda product: sex + product * patient_age, product=step(product, 4))
+        .also("from the interaction", lambda sex, product: sex + product * patient_age, **parts)
         .mistake("age left out", sex + product, "Multiply the interaction by the age before you add it.")
         .mistake("gap at age 0", sex, "This is the gap at age 0. It changes with each year of age.")
         .mistake(

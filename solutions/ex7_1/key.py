@@ -3,7 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Clustered, Linear, Simulated, choice, mistake, number, plot, step, words
+from autograder.key import (
+    ChangeScores,
+    Clustered,
+    Linear,
+    Simulated,
+    choice,
+    plot,
+    words,
+)
 
 
 def simulate(rng, n=160):
@@ -25,12 +33,8 @@ def simulate(rng, n=160):
 DATA = Simulated(simulate, tables=("data", "visits"))
 
 BASELINE, SUBGROUPS = "ch7/baseline-adjustment", "ch7/subgroups"
-CHANGE, ANCOVA = "I(final - baseline) ~ treated", "final ~ treated + baseline"
-REPEATED = "sbp ~ treated + baseline"
-USED_CHANGE = (
-    "This compares change scores, which forces the baseline slope to be 1. Make baseline a predictor."
-)
-BY_MONTH = "This groups the rows by month. It is the visits of one patient that are correlated."
+ANCOVA, REPEATED = "final ~ treated + baseline", "sbp ~ treated + baseline"
+ONE_VISIT = "This is from the final visit alone. Fit the formula to visits."
 WHY_NOT_PLACEBO = {
     "a": "The code gives placebo no effect at all. Look at how patients were chosen for the trial.",
     "b": "Everyone's usual pressure stays the same in this simulation. Look at how patients were chosen.",
@@ -50,71 +54,25 @@ def readings(p):
 
 
 def questions(data, visits):
-    change, ancova = Linear(CHANGE, data), Linear(ANCOVA, data, simulated={"treated": -9})
-    change.mistake(
-        "final values", "final ~ treated", "This compares final pressures. Use final minus baseline."
-    )
-    change.mistake(
-        "ANCOVA for change score", "+ baseline", "This adjusts for baseline. Here, use treated alone."
-    )
-    ancova.mistake("change score for ANCOVA", CHANGE, USED_CHANGE)
-    test = (
-        Linear(f"{ANCOVA} + treated * diabetes", data)
-        .p_value("treated:diabetes")
-        .only("ordinary", "likelihood")
-    )
-    rows = Linear(REPEATED, visits).mistake(
-        "no predictors", "sbp ~ 1", "Keep treated and baseline in the model."
-    )
-    repeated = Clustered(rows, "patient")
-    placebo, drug = change.b["Intercept"], change.b["Intercept"] + change.b["treated"]
-    before = data["baseline"].to_numpy()[data["treated"].to_numpy() == 0].mean()
+    trial = ChangeScores("final", "baseline", "treated", data, simulated={"treated": -9})
+    ancova, by_diabetes = trial.ancova, Linear(f"{ANCOVA} + treated * diabetes", data)
+    limits = ancova.interval("treated").only("ordinary")
+    p = by_diabetes.p_value("treated:diabetes").only("ordinary", "likelihood")
+    repeated = Clustered(Linear(REPEATED, visits), "patient")
     return {
-        "placebo_change": number("Mean change on placebo", placebo, lesson=BASELINE, printed=2)
-        .also(
-            "from the two means",
-            lambda after, before: after - before,
-            after=step(before + placebo, 2),
-            before=step(before, 2),
-        )
-        .expecting(mistake("sign reversed", -placebo))
-        .mistake(
-            "both arms", change.y.mean(), "This averages over both arms. Keep only the placebo patients."
-        )
-        .mistake(
-            "wrong arm",
-            drug,
-            "This is the treated arm. Placebo patients have treated == 0.",
-            same_as="sign reversed",
-        ),
+        "placebo_change": trial.control_change().labelled("Mean change on placebo"),
         "placebo_reason": choice("Why pressure changes on placebo", "c", WHY_NOT_PLACEBO, lesson=BASELINE),
-        "change_effect": change.coefficient("treated")
-        .also(
-            "from the two mean changes",
-            lambda drug, placebo: drug - placebo,
-            drug=step(drug, 2),
-            placebo=step(placebo, 2),
-        )
-        .mistake(
-            "change within one arm", drug, "This is the change in the treated arm. Compare it with placebo."
-        )
-        .labelled("Effect from change scores", BASELINE),
+        "change_effect": trial.effect(),
         "ancova_effect": ancova.coefficient("treated").labelled("Effect from ANCOVA", BASELINE),
-        "ancova_ci": ancova.interval("treated")
-        .only("ordinary")
-        .labelled("95% interval from ANCOVA", BASELINE),
-        "interaction_p": test.labelled("Interaction p-value", SUBGROUPS),
+        "ancova_ci": limits.labelled("95% interval from ANCOVA", BASELINE),
+        "interaction_p": p.labelled("Interaction p-value", SUBGROUPS),
         "subgroup_reading": choice(
-            "What the subgroups show", readings, WHY_NOT_SUBGROUP, lesson=SUBGROUPS, p=test
+            "What the subgroups show", readings, WHY_NOT_SUBGROUP, lesson=SUBGROUPS, p=p
         ),
         "naive_se": repeated.naive_error("treated").mistake(
-            "final visit only",
-            ancova.se["treated"],
-            "This is from the final visit alone. Fit the formula to visits.",
+            "final visit only", ancova.se["treated"], ONE_VISIT
         ),
-        "clustered_se": repeated.standard_error("treated")
-        .mistake("clustered by month", lambda: repeated.error_by("month", "treated"), BY_MONTH)
-        .worth(2),
+        "clustered_se": repeated.standard_error("treated").worth(2),
         "icc": repeated.icc(),
     }
 
@@ -144,7 +102,7 @@ def plots(data):
 def teaching_point(data, visits):
     rows = Linear(REPEATED, visits)
     return (
-        Linear(CHANGE, data).b["Intercept"] < 0
+        ChangeScores("final", "baseline", "treated", data).control_change().value < 0
         and Linear(ANCOVA, data).se["treated"] < Linear("final ~ treated", data).se["treated"]
         and Clustered(rows, "patient").standard_error("treated").value > 1.1 * rows.se["treated"]
     )

@@ -3,7 +3,15 @@
 import numpy as np
 import pandas as pd
 
-from autograder.key import Logistic, Risks, Simulated, choice, mistake, number, plot, step, words
+from autograder.key import (
+    Logistic,
+    Risks,
+    Simulated,
+    choice,
+    plot,
+    standardised_difference,
+    words,
+)
 
 
 def simulate(rng, n=3000):
@@ -57,33 +65,6 @@ def analysed(data):
     return data.dropna(subset=["frailty"])
 
 
-def standardised_difference(cohort):
-    frailty, sedative = cohort["frailty"].to_numpy(), cohort["sedative"].to_numpy()
-    groups = [frailty[(sedative == value) & ~np.isnan(frailty)] for value in (1, 0)]
-    sizes, variances = np.array([[len(group), group.var(ddof=1)] for group in groups]).T
-    gap = step(lambda means: means[0] - means[1], means=step([group.mean() for group in groups], 2))
-    sd = step(lambda sds: np.sqrt(np.mean(sds**2)), 2, sds=step(np.sqrt(variances), 2))
-    label = "Standardised mean difference in frailty"
-    return (
-        number(label, lambda gap, sd: gap / sd, lesson=TABLES, printed=2, gap=gap, sd=sd)
-        .also("variances with divisor n", lambda gap: gap / np.sqrt(np.mean(variances * (1 - 1 / sizes))))
-        .also("as Cohen's d", lambda gap: gap / np.sqrt(np.average(variances, weights=sizes - 1)))
-        .expecting(mistake("sign reversed", lambda gap, sd: -gap / sd))
-        .mistake(
-            "not standardised", lambda gap: gap, "This is the plain difference. Divide by the pooled SD."
-        )
-        .mistake(
-            "variances not averaged", lambda gap, sd: gap / sd / 2**0.5, "Average the two variances first."
-        )
-        .mistake("overall SD", lambda gap: gap / np.nanstd(frailty, ddof=1), "Pool the two groups' own SDs.")
-        .mistake(
-            "standard error for SD",
-            lambda gap: gap / np.sqrt(sum(variances / sizes)),
-            "This is a t statistic. Divide by the pooled SD.",
-        )
-    )
-
-
 def questions(data):
     model = Logistic(MAIN, data)
     for name, change, message in WRONG_MODELS:
@@ -98,7 +79,7 @@ def questions(data):
         "n_analysed": model.rows_used()
         .taught_in(TABLES)
         .mistake("nobody dropped", len(data), EVERYONE, same_as="different sample"),
-        "frailty_smd": standardised_difference(model.data),
+        "frailty_smd": standardised_difference("frailty", "sedative", model.data),
         "crude_or": crude.odds_ratio("sedative", adjusted=model).labelled("Unadjusted odds ratio"),
         "adjusted_or": model.odds_ratio("sedative").labelled("Adjusted odds ratio").worth(2),
         "adjusted_or_ci": model.odds_ratio_interval("sedative").labelled(

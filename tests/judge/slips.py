@@ -52,7 +52,7 @@ SLIPS = [
             "np.log(a * d / (b * c))": "np.log(odds_ratio)",
         },
         "odds_ratio",
-        "",
+        "cells paired wrongly",
     ),
     ("ex2_1", {"slope = sxy / sxx": "slope = sxx / sxy"}, "slope", "ratio upside down"),
     (

@@ -35,6 +35,7 @@ class Change:
 
     The rest changes the model `base`, and the models that extend it.
     A change without a `message` is a legitimate method. `kin` is the listed slip that it would also explain.
+    `simpler` is the same without its other family, which may be the right one for some questions.
     """
 
     name: str
@@ -49,6 +50,7 @@ class Change:
     tables: tuple[TableEdit, ...] = ()
     given: tuple[tuple[str, Any], ...] = ()
     kin: str = ""
+    simpler: "Change | None" = None
 
     def reaches(self, formula: Formula) -> bool:
         base = self.base

@@ -1,6 +1,6 @@
 """Questions on a linear model of repeated measurements."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -25,6 +25,7 @@ class Clustered:
     def __init__(self, model: Linear, cluster: str) -> None:
         self.model, self._cluster = model, cluster
         self._ids = self._codes(cluster)
+        model.mistake("no predictors", f"{model.asked.outcome} ~ 1", "Keep the predictors in the model.")
         self._count = int(self._ids.max()) + 1
         self._size = len(model.y) // self._count
 
@@ -80,6 +81,12 @@ class Clustered:
                 lambda kind=kind: model.pick(model.robust_fit(kind).se, term),
                 not_grouped,
             )
+        for column in model.design.data:
+            if column not in (self._cluster, model.asked.outcome):
+                message = f"This groups the rows by {column}. It is the rows of one {self._cluster} that are correlated."
+                question = question.rarely(
+                    f"clustered by {column}", partial(self.error_by, column, term), message
+                )
         return question.within(2e-3)  # A mixed model's optimiser stops just short of the optimum.
 
     def icc(self) -> Question:
@@ -90,7 +97,10 @@ class Clustered:
             _, y, fit = self._means
             return float(np.sum((y - fit.fitted) ** 2) / fit.df * share_of_df - self._within / self._size)
 
-        parts: dict[str, Any] = {"between": step(lambda: variance(1)), "within": step(self._within)}
+        parts: dict[str, Any] = {
+            "between": step(lambda: variance(1), called="the variance between clusters"),
+            "within": step(self._within, called="the variance within clusters"),
+        }
         swapped = "This is the share within clusters. The ICC is the share between them."
         ratio = "Divide by the total variance, between plus within."
         spreads = "This uses standard deviations. The ICC is a ratio of variances."

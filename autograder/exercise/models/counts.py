@@ -120,11 +120,16 @@ class Poisson(CountModel):
             lambda pearson: pearson / self._spare,
             lesson=OVERDISPERSION,
             method="Pearson's statistic",
-            pearson=step(self._pearson),
+            pearson=step(self._pearson, called="Pearson's statistic"),
         )
         return (
             question.also("the deviance", lambda deviance: deviance / self._spare, deviance=step(deviance))
             .expecting(mistake("wrong degrees of freedom", self._pearson / len(y)))
+            .mistake(
+                "assumed dispersion",
+                1,
+                "This is the value that a Poisson model assumes. Estimate it from the residuals.",
+            )
             .mistake("statistic for dispersion", self._pearson, "Divide this by its degrees of freedom.")
             .mistake(
                 "crude dispersion",
@@ -178,7 +183,7 @@ class NegativeBinomial(CountModel):
                 lambda alpha: alpha,
                 lesson=OVERDISPERSION,
                 printed=COEFFICIENT_DECIMALS,
-                alpha=step(self._alpha),
+                alpha=step(self._alpha, called="alpha"),
             )
             .also("from R's theta", lambda theta: 1 / theta, theta=step(1 / max(self._alpha, 1e-9)))
             .mistake(

@@ -13,6 +13,8 @@ from autograder.exercise.models.normality import shapiro_wilk
 from autograder.exercise.question import Question, number, row
 
 LESSON = "ch3/assumptions"
+ROW_FOR_VALUE = "This is the number of the row. Give the value in that row."
+NONE_COUNTED = "No row is counted. Compare each Cook's distance with 4 divided by the number of rows."
 
 
 class Diagnostics:
@@ -36,6 +38,11 @@ class Diagnostics:
                 mistake("statistic for p-value", statistic),
                 mistake("outcome for residuals", lambda: shapiro_wilk(self.model.y)[1]),
             )
+            .rarely(
+                "fitted values for residuals",
+                lambda: shapiro_wilk(self.model.fit.fitted)[1],
+                "This tests the fitted values. Test the residuals.",
+            )
         )
 
     def breusch_pagan_p(self) -> Question:
@@ -46,6 +53,10 @@ class Diagnostics:
             .also("the F form", f_form)
             .expecting(
                 mistake("statistic for p-value", statistic),
+                mistake(
+                    "statistic for p-value",
+                    lambda: special.fdtri(len(self.model.terms) - 1, self.model.fit.df, 1 - f_form),
+                ),
                 mistake("outcome for residuals", lambda: self._breusch_pagan(self.model.y)[1]),
             )
         )
@@ -64,6 +75,13 @@ class Diagnostics:
             number("Largest studentised residual", np.abs(signed).max(), lesson=LESSON)
             .also("internally studentised (standardised)", np.abs(self.standardised).max())
             .mistake("raw residual", np.abs(self.model.residuals).max(), raw)
+            .rarely("raw residual", self.model.residuals.max(), raw)
+            .rarely("row for value", np.abs(signed).argmax(), ROW_FOR_VALUE)
+            .rarely(
+                "residual divided by s",
+                np.abs(self.model.residuals).max() / self.model.variance**0.5,
+                "This leaves out leverage, which a studentised residual allows for.",
+            )
         )
         if signed.max() >= -signed.min():
             return question
@@ -91,12 +109,17 @@ class Diagnostics:
                 n - count,
                 "This counts the rows below the limit. Count those above it.",
             )
+            .mistake("no row counted", np.nan if count == 0 else 0, NONE_COUNTED)
         )
 
     def max_cooks_d(self) -> Question:
-        return number("Largest Cook's distance", self.cooks_d.max(), lesson=LESSON).expecting(
-            mistake("leverage for influence", self.leverage.max()),
-            mistake("p-values for distances", lambda: self._cooks_p().max()),
+        return (
+            number("Largest Cook's distance", self.cooks_d.max(), lesson=LESSON)
+            .expecting(
+                mistake("leverage for influence", self.leverage.max()),
+                mistake("p-values for distances", lambda: self._cooks_p().max()),
+            )
+            .rarely("row for value", self.cooks_d.argmax(), ROW_FOR_VALUE)
         )
 
     def most_influential(self) -> Question:

@@ -64,6 +64,21 @@ class KaplanMeier:
                 1 - np.mean(self.event[rows] * (self.time[rows] <= time)),
                 "This takes patients who were censored earlier to have survived. Read the Kaplan–Meier curve.",
             )
+            .rarely(
+                "share alive at the end",
+                1 - self.event[rows].mean(),
+                "This is the share who were alive when last seen. Read the Kaplan–Meier curve.",
+            )
+            .rarely(
+                "share still followed",
+                np.mean(self.time[rows] > time),
+                "This counts the patients who were censored earlier as dead. Read the Kaplan–Meier curve.",
+            )
+            .rarely(
+                "previous step",
+                lambda: levels[levels > right].min(),
+                "This is the step before. Read the last step at or before the time.",
+            )
             .mistake(
                 "next step",
                 lambda: next(iter(levels[levels < right]), np.nan),

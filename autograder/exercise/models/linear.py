@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+from scipy import special
 
 from autograder.exercise.mistakes import NOT_EXPONENTIATED, mistake
 from autograder.exercise.models import fitting
@@ -85,8 +86,8 @@ class Linear(RatioModel):
             lambda reference, extra: reference + extra,
             lesson=self.lesson,
             printed=COEFFICIENT_DECIMALS,
-            reference=step(self.b[term], COEFFICIENT_DECIMALS),
-            extra=step(self.b[interaction], COEFFICIENT_DECIMALS),
+            reference=step(self.b[term], COEFFICIENT_DECIMALS, called="the slope in the reference group"),
+            extra=step(self.b[interaction], COEFFICIENT_DECIMALS, called="the interaction"),
         ).expecting(
             mistake("interaction term for slope", lambda extra: extra),
             mistake("reference group's slope", lambda reference: reference),
@@ -125,6 +126,7 @@ class Linear(RatioModel):
             gained = smaller.variance * smaller.fit.df - larger.variance * larger.fit.df
             return np.float64(gained) / (smaller.fit.df - larger.fit.df) / larger.variance
 
+        extra = smaller.fit.df - self.fit.df
         overall = (
             "This tests whether the predictors matter at all. Compare the two models that the task names."
         )
@@ -135,6 +137,16 @@ class Linear(RatioModel):
                 "overall F", lambda: self.r2 / (1 - self.r2) * self.fit.df / (len(self.terms) - 1), overall
             )
             .mistake("models swapped", lambda: f(smaller, self), swapped)
+            .rarely(
+                "p-value for statistic",
+                lambda: special.fdtrc(extra, self.fit.df, f(self, smaller)),
+                "This is the p-value. Give the statistic.",
+            )
+            .rarely(
+                "likelihood ratio for F",
+                lambda: 2 * (self.fit.log_likelihood - smaller.fit.log_likelihood),
+                "This is the likelihood-ratio statistic. Give the F statistic.",
+            )
         )
 
     def vif(self, term: str) -> Question:
@@ -171,6 +183,15 @@ class Linear(RatioModel):
                 lambda at=at: len(own) * own.var() / unexplained(others[:, [0, at]]),
                 one,
             )
+        adjusted = (len(own) - others.shape[1]) / (len(own) - 1)
+        question = question.rarely(
+            "adjusted R² for R²", lambda r2: adjusted / (1 - r2), "Use the plain R², not the adjusted one."
+        )
+        question = question.rarely(
+            "outcome among the predictors",
+            lambda: len(own) * own.var() / unexplained(np.column_stack([others, self.y])),
+            "This has the outcome among the predictors. It plays no part in a VIF.",
+        )
         return question
 
     def prediction(self, **patient: Any) -> Question:
@@ -247,6 +268,13 @@ class Linear(RatioModel):
         question = interval(
             label, lambda centre, t, se: around(centre, t * se), lesson=PREDICTION, method=ORDINARY, **inputs
         )
+        centre, reach = (
+            inputs["centre"].value,
+            self.fit.multiplier() * self.variance**0.5 * np.sqrt([line, 1 + line]),
+        )
+        columns = "These are not the two ends of one interval. Check which columns you took."
+        for pair in (reach * [-1, 1], reach * [1, -1], reach, -reach):
+            question = question.rarely("ends of two intervals", centre + pair, columns)
         return self._widths(question, lambda t: lambda centre, se: around(centre, t * se)).expecting(
             mistake(confusion, lambda centre, t, s, line: around(centre, t * s * np.sqrt(1 - scatter + line)))
         )

@@ -99,8 +99,8 @@ class Logistic(OddsRatioModel):
         if self.link == "logit":
             question = question.also("from the odds", lambda odds: odds / (1 + odds), odds=odds)
 
-        def with_zero(name: str) -> float:
-            return float(self.mean(self._row(patient | {name: 0}) @ self.fit.b))
+        def with_value(name: str, value: float) -> float:
+            return float(self.mean(self._row(patient | {name: value}) @ self.fit.b))
 
         question = question.expecting(
             mistake("odds for probability", lambda log_odds: np.exp(log_odds)),
@@ -108,11 +108,21 @@ class Logistic(OddsRatioModel):
             mistake("percent for proportion", lambda log_odds: 100 * self.mean(log_odds)),
             mistake("probability of no event", lambda log_odds: 1 - self.mean(log_odds)),
             *(
-                mistake("another patient", partial(with_zero, name))
+                mistake("another patient", partial(with_value, name, 0))
                 for name, value in patient.items()
                 if value == 1 and name in self.terms
             ),
         )
+        question = question.rarely(
+            "brackets missing",
+            lambda log_odds: 1 + np.exp(-log_odds),
+            "This is 1 + exp(−log-odds). The risk is 1 divided by all of that.",
+        )
+        for name, value in patient.items():
+            for other in (0, 1, value - 1, value + 1, 1 - value) if not isinstance(value, str) else ():
+                question = question.rarely(
+                    "another patient", partial(with_value, name, other), CATALOGUE["another patient"][0]
+                )
         if set(self.simulated) != set(self.terms):
             return question
         return question.expecting(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,10 @@ from scipy import special
 
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.changes import COMPLETE_ROWS
+from autograder.exercise.models.coding import levels_of
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.fitting import Array, Fit, around
+from autograder.exercise.models.subsets import within_group
 from autograder.exercise.question import TOLERANCE, Known, Question, interval, number, row
 from autograder.exercise.steps import Step, step
 
@@ -61,6 +64,14 @@ class Model(Fitted):
         """The test that one coefficient is zero, by any of the usual tests."""
         column = self._column(term)
         question = self._test(f"p-value of {term}", [] if column is None else [column], self.lesson)
+        for exposure, modifier in permutations(term.split(":")) if term.count(":") == 1 else ():
+            message = (
+                "This tests the effect within one group. The test of the product compares the two groups."
+            )
+            for level in (0, 1):
+                question = question.rarely(
+                    "p-value of one group", partial(self._p_within, exposure, modifier, level), message
+                )
         return question.expecting(
             mistake("one-sided p-value", self.p[term] / 2),
             mistake("statistic for p-value", self.b[term] / self.se[term]),
@@ -97,6 +108,8 @@ class Model(Fitted):
     def aic_change(self, smaller: "Model") -> Question:
         """This model's AIC minus the other's."""
         own, other = (step(model.aic().value) for model in (self, smaller))
+        extra, bic = len(self.terms) - len(smaller.terms), "This is the change in BIC. Use the AIC."
+        uncharged = "This compares the likelihoods alone. AIC adds 2 for each parameter."
         one = "This is the AIC of one model. Only a difference between two means anything."
         return (
             number(
@@ -105,7 +118,14 @@ class Model(Fitted):
             .also("from AICs to two decimals", own.value.round(2) - other.value.round(2))
             .expecting(mistake("sign reversed", lambda own, other: other - own))
             .mistake("one AIC", lambda own: own, one)
+            .rarely("BIC for AIC", lambda own, other: own - other + extra * (np.log(len(self.y)) - 2), bic)
+            .rarely("no charge for parameters", lambda own, other: own - other - 2 * extra, uncharged)
         )
+
+    def _p_within(self, term: str, column: str, level: int) -> float:
+        if column not in self.design.data or levels_of(column, self.design.data) != [0, 1]:
+            return np.nan
+        return self.under(within_group(self, column, level)).p[term]
 
     def _too_few_rows(self) -> float:
         complete = len(self.design.data.dropna())
@@ -163,6 +183,11 @@ class Model(Fitted):
             mistake("90% interval", with_multiplier(fit.multiplier(0.9))),
             mistake("99% interval", with_multiplier(fit.multiplier(0.99))),
             mistake("± one SE", with_multiplier(1)),
+        )
+        question = question.rarely(
+            "2 for the multiplier",
+            with_multiplier(2),
+            "This goes 2 standard errors each way. Use the exact multiplier.",
         )
         if np.isinf(fit.df):
             return question

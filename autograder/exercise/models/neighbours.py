@@ -43,14 +43,18 @@ def neighbours(models: Sequence[Fitted]) -> list[Change]:
         if kind is _other_codings or not model.by_hand
         for change in kind(model)
     ]
-    for model in distinct:
-        for other in distinct:
-            if other.asked != model.asked and other.asked.outcome == model.asked.outcome:
-                message = (
-                    "This comes from another of this exercise's models. Check which one the task asks about."
-                )
-                changes.append(change_to(model.asked, other.asked, WRONG_MODEL, message))
-    return changes
+    return changes + mix_ups(distinct)
+
+
+def mix_ups(models: Sequence[Fitted]) -> list[Change]:
+    """One of the exercise's models in place of another."""
+    message = "This comes from another of this exercise's models. Check which one the task asks about."
+    return [
+        change_to(model.asked, other.asked, WRONG_MODEL, message)
+        for model in models
+        for other in models
+        if other.asked != model.asked and other.asked.outcome == model.asked.outcome
+    ]
 
 
 def _fewer_terms(model: Fitted) -> Iterator[Change]:

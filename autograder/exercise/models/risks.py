@@ -24,6 +24,10 @@ from autograder.exercise.steps import step
 
 RATIOS = "ch5/risk-ratios"
 STANDARDISATION = "ch5/standardisation"
+NOT_SET = (
+    "This is the mean risk with everyone's own exposure. Set the exposure to one value before you predict."
+)
+RELATIVE = "This is the relative change in risk. Subtract the two risks, and do not divide."
 NUDGE = 1e-6
 
 
@@ -104,6 +108,7 @@ class Risks:
         label = f"Standardised risk {'with' if level else 'without'} the exposure"
         return number(label, risk, lesson=STANDARDISATION, printed=OTHER_DECIMALS).expecting(
             mistake("percent for proportion", 100 * risk),
+            Known("exposure not set", self.model.y.mean(), message=NOT_SET),
             mistake("exposure levels swapped", self.standardised[1 - level]),
             *self._wrong_risks(lambda risks: risks[level]),
         )
@@ -114,6 +119,8 @@ class Risks:
         return (
             number(label, _difference, lesson=STANDARDISATION, printed=OTHER_DECIMALS, **risks)
             .mistake("ratio for difference", _ratio, "This is the ratio of the two risks. Subtract them.")
+            .rarely("relative for absolute", lambda exposed, unexposed: exposed / unexposed - 1, RELATIVE)
+            .rarely("relative for absolute", lambda exposed, unexposed: 1 - exposed / unexposed, RELATIVE)
             .expecting(
                 mistake("percent for proportion", lambda exposed, unexposed: 100 * (exposed - unexposed)),
                 mistake("exposure levels swapped", lambda exposed, unexposed: unexposed - exposed),
@@ -176,6 +183,11 @@ class Risks:
                 mistake("crude for standardised", np.ceil(1 / np.ptp(self.crude))),
             )
         )
+        question = question.rarely(
+            "NNT from a ratio",
+            self.standardised[0] / self.standardised[1],
+            "This is one over the risk ratio. Use the risk difference.",
+        )
         if np.floor(needed) == np.round(needed):
             return question
         rounded_down = "This is rounded down, which overstates the effect. The custom is to round up."
@@ -221,6 +233,7 @@ class Risks:
         own_rows = "This averages over the exposed patients only. Average over all those analysed."
         return [
             mistake("crude for standardised", lambda: read(self.crude)),
+            mistake("log-odds for probability", lambda: read(self.designs.mean(axis=1) @ self.model.fit.b)),
             mistake(
                 "prediction at the means",
                 lambda: read(self.model.mean(self.designs.mean(axis=1) @ self.model.fit.b)),
@@ -232,7 +245,10 @@ class Risks:
 
 
 def _pair(risks: Array) -> dict[str, Any]:
-    return {"unexposed": step(risks[0], OTHER_DECIMALS), "exposed": step(risks[1], OTHER_DECIMALS)}
+    return {
+        "unexposed": step(risks[0], OTHER_DECIMALS, called="the risk without the exposure"),
+        "exposed": step(risks[1], OTHER_DECIMALS, called="the risk with the exposure"),
+    }
 
 
 def _ratio(exposed: float, unexposed: float) -> float:

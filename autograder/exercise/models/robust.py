@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from autograder.exercise.mistakes import mistake
+from autograder.exercise.mistakes import CATALOGUE, mistake
 from autograder.exercise.models.fitting import ROBUST_KINDS, Array, around
 from autograder.exercise.models.linear import Linear
 from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
@@ -26,6 +26,11 @@ class Robust:
         )
         for kind in ROBUST_KINDS[1:]:
             question = question.also(kind, partial(self._se, term, kind))
+        for other in self.model.terms:
+            if other != term:
+                question = question.rarely(
+                    "wrong row", partial(self._se, other, "HC3"), CATALOGUE["wrong row"][0]
+                )
         return question.expecting(
             mistake("ordinary for robust", self.model.se[term]),
             mistake("variance for standard error", se**2),

@@ -1,5 +1,6 @@
 """Questions on odds ratios within strata or matched sets, which the formula names with `strata()`."""
 
+from collections.abc import Callable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -10,7 +11,7 @@ from autograder.exercise.mistakes import mistake
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
 from autograder.exercise.models.fitting import Array, Fit
-from autograder.exercise.models.model import OTHER_DECIMALS
+from autograder.exercise.models.model import OTHER_DECIMALS, Model
 from autograder.exercise.models.ratios import OddsRatioModel
 from autograder.exercise.question import Question, number
 
@@ -64,6 +65,29 @@ class MantelHaenszel(OddsRatioModel):
     def _fit(self, x: Array, offset: Any) -> Fit:
         b, se = strata.mantel_haenszel(self._tables(x))
         return Fit(np.array([b]), np.array([[se**2]]), np.exp(b * x[:, 0]), np.nan, np.inf)
+
+    def odds_ratio(self, term: str, per: float = 1, *, adjusted: Model | None = None) -> Question:
+        def pooled(formula: Callable[..., Any]) -> Callable[[], Any]:
+            return lambda: formula(*self._tables(self.x))
+
+        paired = "This multiplies the wrong cells together. Pool a × d over b × c."
+        each = (
+            "This averages the strata's own ratios. Add up the tops and the bottoms first, and then divide."
+        )
+        return (
+            super()
+            .odds_ratio(term, per, adjusted=adjusted)
+            .rarely("cells paired wrongly", pooled(lambda a, b, c, d: (a @ c) / (b @ d)), paired)
+            .rarely("cells paired wrongly", pooled(lambda a, b, c, d: (a @ b) / (c @ d)), paired)
+            .rarely(
+                "strata not weighted",
+                pooled(lambda a, b, c, d: (a @ d) / (b @ c)),
+                "Divide each product by the size of its stratum.",
+            )
+            .rarely(
+                "mean of the ratios", pooled(lambda a, b, c, d: np.mean((a * d / (b * c))[b * c > 0])), each
+            )
+        )
 
     def p_value(self, term: str) -> Question:
         """The Mantel–Haenszel test. R corrects it for continuity unless told, and statsmodels does not."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -48,6 +48,12 @@ class Subset:
 
 def one_group(table: pd.DataFrame, column: str, level: Any) -> Subset:
     return Subset(table, (table[column] == level).to_numpy(), f"those in which {column} is {level}")
+
+
+def within_group(model: Fitted, column: str, level: Any) -> Change:
+    """In one group alone, the terms with that column are left out."""
+    terms = tuple(term for term in model.asked.terms if column in term)
+    return replace(one_group(model.design.data, column, level).in_model(model.asked), drop=terms)
 
 
 def usual_subsets(model: Fitted) -> Iterator[Subset]:
@@ -113,7 +119,11 @@ def round_values(values: Array, most: int = 10) -> list[float]:
     if not high > low:
         return []
     power = 10.0 ** np.floor(np.log10((high - low) / most))
-    gap = next(power * factor for factor in (1, 5, 10) if (high - low) / (power * factor) <= most)
+    gap = next(
+        power * factor
+        for factor in (1, 2 if power >= 10 else 5, 5, 10)
+        if (high - low) / (power * factor) <= most
+    )
     return [float(f"{gap * at:.6g}") for at in range(int(np.floor(low / gap)) + 1, int(np.ceil(high / gap)))]
 
 

@@ -14,6 +14,7 @@ from autograder.exercise.steps import step
 
 LESSON = "ch1/risk-and-odds"
 WRONG_TOTAL = "This divides down a column. A risk is the events in a group divided by everyone in that group."
+PAIRED = "This multiplies the wrong cells together. The odds ratio is a × d divided by b × c."
 SWAPPED_MEASURES = "risk and odds confused"
 
 
@@ -33,7 +34,10 @@ class TwoByTwo:
         if table is None:
             raise ValueError(f"{formula} must have one predictor, coded 0 and 1")
         a, b, c, d = self.cells = table.ravel()
-        self._risks: dict[str, Any] = {"risk": step(a / (a + b), 3), "other": step(c / (c + d), 3)}
+        self._risks: dict[str, Any] = {
+            "risk": step(a / (a + b), 3, called=f"the risk in {exposed}"),
+            "other": step(c / (c + d), 3, called=f"the risk in {others}"),
+        }
         self._other_group = (
             f"This is for the {others}. The {exposed} are in the row labelled 1: cells a and b."
         )
@@ -149,6 +153,8 @@ class TwoByTwo:
             )
             .mistake("RR for OR", a / (a + b) / (c / (c + d)), risks, same_as=SWAPPED_MEASURES)
             .mistake("inverted OR", b * c / (a * d), self._upside_down)
+            .rarely("cells paired wrongly", a * c / (b * d), PAIRED)
+            .rarely("cells paired wrongly", a * b / (c * d), PAIRED)
             .mistake("log-odds for OR", np.log(a * d / (b * c)), logarithm)
             .mistake(
                 "missing brackets",
@@ -162,13 +168,13 @@ class TwoByTwo:
 
     def odds_ratio_interval(self) -> Question:
         a, b, c, d = self.cells
-        ratio = step(a * d / (b * c), RATIO_DECIMALS)
+        ratio = step(a * d / (b * c), RATIO_DECIMALS, called="the odds ratio")
         question = interval(
             "95% interval for the odds ratio",
             lambda log, z, se: np.exp(around(log, z * se)),
             lesson=LESSON,
             printed=RATIO_DECIMALS,
-            log=step(lambda ratio: np.log(ratio), ratio=ratio),
+            log=step(lambda ratio: np.log(ratio), called="the log odds ratio", ratio=ratio),
             z=self._model.fit.multiplier(),
             se=step(np.sqrt(np.sum(1 / self.cells)), 3),
             ratio=ratio,
@@ -180,6 +186,20 @@ class TwoByTwo:
         logs = "These are logarithms. Exponentiate both."
         two = "This goes 2 standard errors either side. Use 1.96."
         no_root = "The sum of the four fractions needs a square root."
+        variance = "The sum under the square root must have 1 divided by each of the four counts."
+        for total in (
+            1 / self.cells.sum(),
+            1 / (a + b) + 1 / (c + d),
+            1 / a + 1 / c,
+            1 / a + 1 / b,
+            1 / a + 1 / b + 1 / c,
+            1 / a - 1 / (a + b) + 1 / c - 1 / (c + d),
+        ):
+            question = question.rarely(
+                "wrong sum under the root",
+                lambda log, total=total: np.exp(around(log, 1.96 * total**0.5)),
+                variance,
+            )
         return (
             question.accepting(*self._model.odds_ratio_interval(self._term).right[-2:])
             .mistake("OR ± 1.96·SE", lambda ratio, se: around(ratio, 1.96 * se), symmetric)

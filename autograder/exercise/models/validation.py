@@ -15,6 +15,7 @@ from autograder.exercise.steps import step
 LESSON = "ch8/performance"
 OWN_DATA = "development data"
 USE_NEW = "This is for the patients that the model was fitted to. Predict for the new patients, and use their outcomes."
+LOG_ODDS = "This uses the predicted log-odds. Turn them into risks first."
 GUARANTEED = "A value of 1 is guaranteed in the data that a model was fitted to."
 REFITTED = "This comes from fitting the model again in the new patients. Keep the first fit, and only predict for them."
 
@@ -59,6 +60,23 @@ class Validation:
         return (
             number("Calibration slope", value, lesson=LESSON, printed=COEFFICIENT_DECIMALS)
             .mistake(OWN_DATA, 1, GUARANTEED, misses_point=True)
+            .rarely(
+                "intercept for slope",
+                lambda: logistic(np.column_stack([np.ones(len(self.risk)), self.log_odds]), self.outcome).b[
+                    0
+                ],
+                "This is the intercept of the calibration model. Give its slope.",
+            )
+            .rarely(
+                "log risk for log-odds",
+                lambda: slope(np.log(self.risk)),
+                "This regresses on the logarithm of the risk. Use the logarithm of the odds.",
+            )
+            .rarely(
+                "odds for log-odds",
+                lambda: slope(np.exp(self.log_odds)),
+                "This regresses on the odds. Use their logarithm.",
+            )
             .mistake("risk for linear predictor", lambda: slope(self.risk), on_risk)
             .mistake("least-squares slope", lambda: slope(self.log_odds, least_squares), straight)
             .mistake("least-squares slope", lambda: slope(self.risk, least_squares), straight)
@@ -70,7 +88,10 @@ class Validation:
         )
 
     def observed_over_expected(self) -> Question:
-        totals: dict[str, Any] = {"observed": step(self.outcome.sum()), "expected": step(self.risk.sum(), 0)}
+        totals: dict[str, Any] = {
+            "observed": step(self.outcome.sum(), called="the observed number"),
+            "expected": step(self.risk.sum(), 0, called="the expected number"),
+        }
         upside_down = "This is expected over observed. Turn it the other way up."
         return (
             number(
@@ -85,6 +106,22 @@ class Validation:
                 lambda one, other: one / other,
                 one=self.outcome.mean(),
                 other=self.risk.mean(),
+            )
+            .rarely("log-odds for risk", lambda observed: observed / self.log_odds.sum(), LOG_ODDS)
+            .rarely(
+                "total over mean",
+                lambda observed: observed / self.risk.mean(),
+                "Divide a total by a total, or a mean by a mean.",
+            )
+            .rarely(
+                "classes for risks",
+                lambda observed: observed / np.sum(self.risk > 0.5),
+                "The expected number is the sum of the risks, not the count of risks above one half.",
+            )
+            .rarely(
+                "difference for ratio",
+                lambda observed, expected: observed - expected,
+                "This subtracts the two. Divide them.",
             )
             .mistake("ratio inverted", lambda observed, expected: expected / observed, upside_down)
             .mistake(OWN_DATA, 1, GUARANTEED, misses_point=True)
@@ -101,9 +138,9 @@ class Validation:
             "Net benefit",
             lambda true, false, odds: true - false * odds,
             lesson=LESSON,
-            true=step(np.mean(chosen * self.outcome), 4),
-            false=step(np.mean(chosen * (1 - self.outcome)), 4),
-            odds=step(odds),
+            true=step(np.mean(chosen * self.outcome), 4, called="the share of true positives"),
+            false=step(np.mean(chosen * (1 - self.outcome)), 4, called="the share of false positives"),
+            odds=step(odds, called="the odds of the threshold"),
         )
         value, weighting = (
             question.value,
@@ -120,6 +157,22 @@ class Validation:
             .mistake("false positives unweighted", lambda true, false: true - false, weighting)
             .mistake("threshold for its odds", lambda true, false: true - false * threshold, weighting)
             .mistake("odds inverted", lambda true, false, odds: true - false / odds, weighting)
+            .rarely("log-odds for risk", lambda: benefit(self.outcome, self.log_odds >= threshold), LOG_ODDS)
+            .rarely(
+                "inequality reversed",
+                lambda: benefit(self.outcome, ~chosen),
+                "This acts on those below the threshold. Act on those at or above it.",
+            )
+            .rarely(
+                "cut at one half",
+                lambda: benefit(self.outcome, self.risk >= 0.5),
+                "This acts on those with a risk above one half. Use the threshold.",
+            )
+            .rarely(
+                "shares within groups",
+                lambda: chosen[self.outcome == 1].mean() - chosen[self.outcome == 0].mean() * odds,
+                "This uses the sensitivity and 1 − specificity. Divide both counts by all patients.",
+            )
             .mistake("treating everyone", lambda: benefit(self.outcome, 1), everyone)
             .mistake("divided by those selected", lambda: value / chosen.mean(), selected)
             .mistake(OWN_DATA, lambda: benefit(self.model.y, self.model.fit.fitted >= threshold), USE_NEW)
