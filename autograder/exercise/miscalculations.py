@@ -62,12 +62,12 @@ def miscalculations(question: Question, outputs: Sequence[Output]) -> Iterator[K
             yield Known("another number given", output.value, output.printed, message, slip=output.words)
     for words, value in _mishandled(right):
         message = f"This is {words.format('what the task asks for')}. Check your last step."
-        yield Known(words.format("the answer"), value, message=message)
+        yield Known(words.format("the answer") + " given", value, message=message)
     formulas = [known.step for known in question.right if not known.slow and known.step.inputs]
     for formula in formulas[:MOST_FORMULAS]:
         for name, message, others in _other_inputs(formula, outputs):
             with suppress(ArithmeticError, ValueError):
-                yield Known(name, formula.value_with(others), message=message)
+                yield Known(name, formula.value_with(others), message=message, slip=message)
 
 
 def _other_inputs(formula: Step, outputs: Sequence[Output]) -> Iterator[tuple[str, str, dict[Step, Any]]]:
@@ -79,7 +79,7 @@ def _other_inputs(formula: Step, outputs: Sequence[Output]) -> Iterator[tuple[st
     for step in numbers:
         words = called[step]
         for form, value in _mishandled(step.value):
-            yield *_in_place_of(words, form.format(words)), {step: value}
+            yield f"{form.format(words)} used", _in_place_of(words, form.format(words)), {step: value}
         for neutral in (0.0, 1.0):
             yield f"{words} left out", f"Your calculation leaves out {words}.", {step: np.float64(neutral)}
     for step in called:
@@ -103,11 +103,15 @@ def _other_inputs(formula: Step, outputs: Sequence[Output]) -> Iterator[tuple[st
         others = [Output(called[other], other.value) for other in numbers if called[other] != called[step]]
         for output in (*others, *outputs):
             if np.ndim(output.value) == 0 and output.is_used_in_sums:
-                yield *_in_place_of(called[step], output.words), {step: np.float64(output.value)}
+                yield (
+                    f"another number for {called[step]}",
+                    _in_place_of(called[step], output.words),
+                    {step: np.float64(output.value)},
+                )
 
 
-def _in_place_of(needed: str, used: str) -> tuple[str, str]:
-    return f"{used} for {needed}", f"Your calculation has {used} where it needs {needed}."
+def _in_place_of(needed: str, used: str) -> str:
+    return f"Your calculation has {used} where it needs {needed}."
 
 
 def _mishandled(value: Any) -> Iterator[tuple[str, Any]]:

@@ -83,6 +83,11 @@ class Paper(dict[str, Question]):
                 self._under[change.edits] = None
         return self._under[change.edits]
 
+    def forget(self, change: Change) -> None:
+        """A wide search tries hundreds of changes, and each holds its own tables and fits."""
+        self._under.pop(change.edits, None)
+        self.tried = [pair for pair in self.tried if pair[0] is not change]
+
     def _other_givens(self) -> list[Change]:
         """A student may type the value that the book or the practice notebook has, in place of their own."""
         others = [

@@ -26,10 +26,10 @@ _USUAL_RECODINGS = ("same", "centred", "standardised", "np.log({})", "np.log10({
 _CELLS = ((1, 1), (1, 0), (0, 1), (0, 0))
 
 
-def other_tables(paper: Paper, model: Fitted) -> Iterator[Change]:
+def other_tables(paper: Paper, model: Fitted) -> Iterator[tuple[Change, pd.DataFrame]]:
     for name, table in paper.tables.items():
-        if table is not model.design.data:
-            yield changes.other_table(model.asked, name, table)
+        if table is not model.design.data and paper.has_table(model.design.data):
+            yield changes.other_table(model.asked, name, table), table
 
 
 def other_models(model: Fitted) -> Iterator[Change]:
@@ -95,7 +95,7 @@ def other_values(paper: Paper, name: str) -> list[Change]:
     message = f"This uses another value than your own {name}. Use the name, which holds your value."
     values = [paper.givens[name].practice, *islice(paper.givens[name].own, MOST_GIVEN_VALUES)]
     if not any(isinstance(value, str) for value in values):
-        values += [0, *round_values(np.outer(values, [0.3, 2]).ravel(), most=16)]
+        values += [0, *round_values(np.outer(np.array(values), [0.3, 2]).ravel(), most=16)]
     return [Change("another value used", message, given=((name, value),)) for value in dict.fromkeys(values)]
 
 

@@ -68,6 +68,9 @@ class Leads:
             if relevant and not self.claims.rule_out(change):
                 self._try([change])
 
+    def has_tried(self, change: Change) -> bool:
+        return change.edits in self._tried
+
     def is_moved_by(self, base: object, name: str) -> bool:
         """Whether this answer may come from that model, as far as the search so far has shown."""
         return self._unmoved[base, name] < UNMOVED

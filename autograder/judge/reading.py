@@ -12,6 +12,7 @@ from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.subsets import subsets_of_size
 from autograder.exercise.paper import Paper
 from autograder.judge.fitted import FittedModel
+from autograder.judge.further import other_tables
 from autograder.judge.own_columns import TRANSFORMS
 from autograder.judge.terms import Terms, level_name, plain
 
@@ -153,11 +154,12 @@ class Reading:
             yield from ([change] for change in changes.GAPS_FILLED)
         elif count == len(self.data.dropna()):
             yield [changes.COMPLETE_ROWS]
-        elif others := [name for name, table in self.paper.tables.items() if len(table) == count]:
-            yield [changes.other_table(base, others[0], self.paper.tables[others[0]])]
         elif FEWEST_ROWS <= count < usable.sum():
             for subset in subsets_of_size(self.model, usable, count):
                 yield [subset.everywhere() if self.paper.has_table(self.data) else subset.in_model(base)]
+        for change, table in other_tables(self.paper, self.model):
+            if len(table) == count:
+                yield [change]
 
 
 def coefficients_of(own: FittedModel) -> list[tuple[str, float]]:

@@ -32,6 +32,8 @@ def search_widely(leads: Leads, names: list[str]) -> bool:
                 and (digits := _digits(found) - leads.contradictions(next(iter(found.values()))) / 2) > needed
             ):
                 most, best = digits, found
+        if not any(lead.change is change for lead in best.values()) and not leads.has_tried(change):
+            leads.paper.forget(change)
         if most >= min(DECISIVE, attainable):
             break
     for name, lead in best.items():
@@ -47,7 +49,7 @@ def _changes(leads: Leads, names: list[str]) -> Iterator[Change]:
         if not claims.has_rightly(Change("", base=model.asked))
         and any(leads.is_moved_by(model.asked, name) for name in names)
     ]
-    yield from (change for model in models for change in further.other_tables(paper, model))
+    yield from (change for model in models for change, _ in further.other_tables(paper, model))
     numbers = [name for name in leads.values if paper[name].kind != "choice"]
     wrong = [name for name in numbers if name in leads.of]
     is_mostly_wrong = 2 * len(wrong) > len(numbers)

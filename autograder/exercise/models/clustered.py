@@ -83,7 +83,7 @@ class Clustered:
             )
         for column in model.design.data:
             if column not in (self._cluster, model.asked.outcome):
-                message = f"This groups the rows by {column}. It is the rows of one {self._cluster} that are correlated."
+                message = f"This groups the rows by {column}. Group them by {self._cluster}."
                 question = question.rarely(
                     f"clustered by {column}", partial(self.error_by, column, term), message
                 )

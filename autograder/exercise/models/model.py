@@ -153,7 +153,7 @@ class Model(Fitted):
     def _limits(self, label: str, term: str, per: float, scale: Scale, printed: int | None) -> Question:
         """A question on `scale(per * limits)`, whose formulas may use `b`, `se`, `t` and `limits`."""
         b, se = step(self.b[term], COEFFICIENT_DECIMALS), step(self.se[term], OTHER_DECIMALS)
-        inputs = {"b": b, "se": se, "t": step(self.fit.multiplier())}
+        inputs: dict[str, Any] = {"b": b, "se": se, "t": step(self.fit.multiplier())}
         ends = step(lambda b, t, se: around(b, t * se), OTHER_DECIMALS, **inputs)
         question = interval(
             label,

@@ -6,7 +6,8 @@ from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
-Arguments, Result = ParamSpec("Arguments"), TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 KEPT = 16
 
 
