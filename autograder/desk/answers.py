@@ -8,6 +8,7 @@ from typing import Any
 
 from autograder.desk.classroom import Classroom
 from autograder.desk.numbers import GIVEN, Quote, check_numbers, numbers_in
+from autograder.desk.unasked import needs_facts, with_facts
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 from autograder.exercise.rubric import alternatives
@@ -61,10 +62,11 @@ def answer(room: Classroom, key: KeyValues, code: str, name: str) -> Json:
     """`checks` says of each check on the rubric whether it passed; the page suggests ticks from that."""
     work = room.work(code)
     content = contents(room, work)[name]
-    cell = _notebook(room, work).cell(name)
+    read = _notebook(room, work)
+    cell = read.cell(name)
     assert cell
     if room.questions[name].kind == "written":
-        return {"blank": content.is_blank, "pictures": [], **_written(room, key, work, name, cell.body)}
+        return {"blank": content.is_blank, "pictures": [], **_written(room, key, work, read, cell)}
     hide, outcome = room.hide(work.work_key), room.outcomes[work.work_key]
     findings = outcome.findings.get(name, {}) if outcome else {}
     checks = {check: {"passed": found.passed, "text": hide(found.text)} for check, found in findings.items()}
@@ -102,9 +104,10 @@ def without_links(rendered: str) -> str:
     return re.sub(r"<a [^>]*>", "<a>", rendered)
 
 
-def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, body: str) -> Json:
+def _written(room: Classroom, key: KeyValues, work: StudentResult, read: Work, cell: Cell) -> Json:
+    name = cell.id
     wanted = list(dict.fromkeys(check for item in room.rubrics[name].items for check in item.checks))
-    pieces = _TAG.split(without_links(body))
+    pieces = _TAG.split(without_links(cell.body))
     # Tags are blanked out, so that a number has the same place in the text as in the markup.
     text = "".join(" " * len(piece) if at % 2 else piece for at, piece in enumerate(pieces))
     quotes, remarks, outcome = [], [], room.outcomes[work.work_key]
@@ -112,10 +115,13 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, bo
         remarks.append("This answer is too long for its numbers to be checked.")
     elif numbers_in(text):
         try:
-            values, given = key.of(work, outcome.language if outcome else "python", wanted)
+            language = outcome.language if outcome else "python"
+            values, given = key.of(work, language, wanted)
             quotes = check_numbers(
                 text, values, given | numbers_in(room.handout.prompts[name]), room.handout.numbers
             )
+            if needs_facts(quotes):
+                quotes = with_facts(text, quotes, key.facts(work, language), _printed(read))
         except UserError as error:
             remarks.append(f"The numbers were not checked. {error.cause}")
     marked_up = "".join(pieces)
@@ -132,6 +138,12 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, name: str, bo
         "values": _right_values(room, work, wanted),
         "remarks": remarks,
     }
+
+
+def _printed(read: Work) -> str:
+    outputs = (output for cell in read.cells if cell.is_own for output in cell.outputs)
+    printed = " ".join(output.content for output in outputs if output.kind in ("text", "table"))
+    return _TAG.sub(" ", printed[-LONGEST_CHECKED:])
 
 
 def _highlighted(markup: str, quotes: Sequence[Quote]) -> str:

@@ -4,17 +4,18 @@ import math
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 Tone = Literal["right", "mistake", "unmatched", "plain"]
 
-_NUMBER = re.compile(
+NUMBER = re.compile(
     r"(?<![\w.#^])(?P<minus>(?<![%)\]])[-−–])?"
     r"(?P<digits>\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d*[.·]\d+|\d+,\d+(?![\d.]\d)|\d+)"
     r"(?:[eE](?P<power>[-−+]?\d{1,2}))?(?![\d]|(?:st|nd|rd|th)\b)"
 )
 _LEVEL = re.compile(r"\s*(%|per ?cent)\s*(CI|C\.I|conf|cred|pred|PI\b|int|Wald|boot|limit)", re.IGNORECASE)
-_IN_HUNDREDS = re.compile(r"%|per ?cent|\bpoints?\b|\bpp\b|\b100\b|hundred", re.IGNORECASE)
+IN_HUNDREDS = re.compile(r"%|per ?cent|\bpoints?\b|\bpp\b|\b100\b|hundred", re.IGNORECASE)
 _LIMIT = re.compile(r"(<|&lt;|≤)=?\s*$")
 _SENTENCE_END = re.compile(r"[.!?]\s|\n\n")
 LONGEST_NUMBER = 25
@@ -50,56 +51,53 @@ class Quote:
     tone: Tone
     meaning: str
     values: tuple[Value, ...] = ()
+    is_guess: bool = False
 
 
 def numbers_in(text: str) -> set[str]:
-    return {found["digits"] for found in _NUMBER.finditer(text)}
+    return {found["digits"] for found in NUMBER.finditer(text)}
 
 
 def check_numbers(
     text: str, values: Sequence[Value], given: Set[str], elsewhere: Set[str] = frozenset()
 ) -> list[Quote]:
     """`given` are the numbers that the question supplies, and `elsewhere` those in the rest of the exercise."""
-    found = [number for number in _NUMBER.finditer(text) if len(number[0]) <= LONGEST_NUMBER]
-    return [
-        Quote(number.start(), number.end(), *_verdict(number, values, given, elsewhere)) for number in found
-    ]
+    found = [number for number in NUMBER.finditer(text) if len(number[0]) <= LONGEST_NUMBER]
+    return [_quote(number, values, given, elsewhere) for number in found]
 
 
-def _verdict(
-    number: re.Match[str], values: Sequence[Value], given: Set[str], elsewhere: Set[str]
-) -> tuple[Tone, str, tuple[Value, ...]]:
-    text = number.string
+def _quote(number: re.Match[str], values: Sequence[Value], given: Set[str], elsewhere: Set[str]) -> Quote:
+    text, quote = number.string, partial(Quote, *number.span())
     if _LEVEL.match(text, number.end()) or number["digits"].replace(",", "") in given:
-        return "plain", GIVEN, ()
+        return quote("plain", GIVEN)
     if _LIMIT.search(text[max(0, number.start() - 8) : number.start()]):
-        return "plain", "A limit, which is not checked", ()
-    in_hundreds = _speaks_of_hundreds(number)
+        return quote("plain", "A limit, which is not checked")
+    in_hundreds = bool(IN_HUNDREDS.search(sentence_around(number)))
     matches = [(value, *how) for value in values if (how := _match(number, value, in_hundreds))]
     close = [(value, how) for value, how, is_close in matches if is_close]
     if right := [(value, how) for value, how in close if not value.mistake]:
-        return "right", right[0][0].label + right[0][1], tuple(value for value, _ in right)
+        return quote("right", right[0][0].label + right[0][1], tuple(value for value, _ in right))
     if number["digits"] in elsewhere or number["digits"] == "100":
-        return "plain", GIVEN, ()
+        return quote("plain", GIVEN)
     if rough := [value for value, _, _ in matches if not value.mistake]:
-        return "plain", f"{rough[0].label}, perhaps, but rounded too far to tell", ()
+        return quote("plain", f"{rough[0].label}, perhaps, but rounded too far to tell")
     if close:
-        return "mistake", f"{close[0][0].label}: {close[0][0].mistake}", ()
-    return "unmatched", "No match", ()
+        return quote("mistake", f"{close[0][0].label}: {close[0][0].mistake}", is_guess=close[0][0].is_guess)
+    return quote("unmatched", "No match")
 
 
-def _speaks_of_hundreds(number: re.Match[str]) -> bool:
-    """Whether its sentence has a percentage in it, other than the 95% of an interval."""
+def sentence_around(number: re.Match[str]) -> str:
+    """Without the 95% of an interval, which is no percentage."""
     text, start = number.string, number.start()
     before = _SENTENCE_END.split(text[max(0, start - 300) : start])[-1]
     after = _SENTENCE_END.split(text[start : start + 300])[0]
-    return bool(_IN_HUNDREDS.search(_LEVEL.sub("", before + after)))
+    return _LEVEL.sub("", before + after)
 
 
 def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str, bool] | None:
     """How the number gives the value, and whether it has the digits to rule out chance."""
     best = None
-    for written, unit in _readings(number):
+    for written, unit in readings(number):
         for true, margin, how in _forms(value, in_hundreds):
             unsigned = true < 0 and not number["minus"]
             distance = abs(written - (-true if unsigned else true))
@@ -115,7 +113,7 @@ def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str,
     return best
 
 
-def _readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
+def readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
     """Its value and the unit of its last digit. A comma may part thousands or stand for a point.
 
     A number such as 180 may have been rounded to tens.

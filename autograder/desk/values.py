@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from autograder.course.folder import Course
 from autograder.desk.numbers import Value
+from autograder.desk.unasked import Fact
 from autograder.exercise.rubric import alternatives
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import StudentResult
@@ -15,6 +16,7 @@ from autograder.grading.setup import load_assignment
 from autograder.judge.shown import numbers_shown
 
 if TYPE_CHECKING:
+    from autograder.exercise.paper import Paper, Variables
     from autograder.exercise.question import Question as KeyQuestion
     from autograder.notebooks.assignment import Assignment
 
@@ -32,7 +34,8 @@ class KeyValues:
 
     def of(self, work: StudentResult, language: str, checks: Sequence[str]) -> tuple[list[Value], set[str]]:
         """The values, those that the rubric asks for first, and the numbers that came with the data."""
-        asked, given = self._drawn(work.typed_id, language)
+        asked, variables = self._drawn(work.typed_id, language)
+        given = {str(len(each) if hasattr(each, "columns") else each) for each in variables.values()}
         wanted = [pair for check in checks for pair in alternatives(check)]
         names = {name for name, _ in wanted}
         scales = sorted({1.0, *(scale for _, scale in wanted)})
@@ -50,10 +53,16 @@ class KeyValues:
                 values += found
         return values, given
 
-    def _draw(self, typed_id: str | None, language: str) -> tuple[Mapping[str, "KeyQuestion"], set[str]]:
+    def facts(self, work: StudentResult, language: str) -> list[Fact]:
+        """What else is true on this student's data, also in a model that has already cost them marks."""
+        from autograder.desk.facts import all_facts
+
+        slips = {mark.verdict.mistake for mark in work.marks.values() if mark.verdict}
+        return all_facts(*self._drawn(work.typed_id, language), slips - {""})
+
+    def _draw(self, typed_id: str | None, language: str) -> tuple["Paper", "Variables"]:
         variables = self.assignment.variables(typed_id, language)
-        given = {str(len(each) if hasattr(each, "columns") else each) for each in variables.values()}
-        return self.assignment.exercise.key.questions(variables), given
+        return self.assignment.exercise.key.questions(variables), variables
 
 
 def _values(
