@@ -3,75 +3,40 @@
 import html
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 from autograder.desk.classroom import Classroom
+from autograder.desk.contents import cell_named, content_of
 from autograder.desk.numbers import GIVEN, Quote, check_numbers, numbers_in
 from autograder.desk.unasked import needs_facts, with_facts
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 from autograder.exercise.rubric import alternatives
-from autograder.feedback.work import Cell, Work, read_cells, read_work
+from autograder.feedback.work import Cell, read_cells, read_work
 from autograder.gradebook.results import StudentResult
 from autograder.judge.shown import numbers_shown
-from autograder.notebooks.layout import WRITTEN_STUB
 from autograder.pages import markup
+from autograder.record.outputs import text_of
 
 Json = dict[str, Any]
 LONGEST_CHECKED = 20_000
 _TAG = re.compile(r"(<[^>]*>)")
 
 
-@dataclass(frozen=True)
-class Content:
-    """`text` is the student's words, or their plot's code. `pictures` are data addresses."""
-
-    text: str
-    pictures: tuple[str, ...]
-    is_blank: bool
-    is_elsewhere: bool = False
-
-
-def contents(room: Classroom, work: StudentResult) -> dict[str, Content]:
-    """By question. Quick, because nothing is rendered."""
-    assert work.notebook
-    cells = {cell["id"]: cell for cell in read_cells(work.notebook, room.exercise_id)}
-    found = {}
-    for name in room.rubrics:
-        text = "".join(cells[name]["source"]).strip()
-        if room.questions[name].kind == "written":
-            pasted = tuple(map(markup.picture_address, cells[name].get("attachments", {}).values()))
-            found[name] = Content(text, pasted, text in ("", WRITTEN_STUB))
-        elif pictures := _pictures(cells[name]):
-            found[name] = Content(text, pictures, False)
-        else:  # A plot that was drawn in a cell of the student's own must not be taken for no plot.
-            added = [cell for cell in cells.values() if "nbgrader" not in cell["metadata"]]
-            pictures = tuple(picture for cell in added for picture in _pictures(cell))
-            found[name] = Content(text, pictures, not pictures, is_elsewhere=bool(pictures))
-    return found
-
-
-def _pictures(cell: Json) -> tuple[str, ...]:
-    shown = (output.get("data", {}) for output in cell.get("outputs", ()))
-    joined = ({kind: "".join(data.get(kind, "")) for kind in markup.PICTURE_TYPES} for data in shown)
-    return tuple(filter(None, map(markup.picture_address, joined)))
-
-
 def answer(room: Classroom, key: KeyValues, code: str, name: str) -> Json:
     """`checks` says of each check on the rubric whether it passed; the page suggests ticks from that."""
     work = room.work(code)
-    content = contents(room, work)[name]
-    read = _notebook(room, work)
-    cell = read.cell(name)
-    assert cell
+    assert work.notebook
+    cells = read_cells(work.notebook, room.exercise_id)
+    content = content_of(room, cells, name)
     if room.questions[name].kind == "written":
-        return {"blank": content.is_blank, "pictures": [], **_written(room, key, work, read, cell)}
+        return {"blank": content.is_blank, "pictures": [], **_written(room, key, work, cells, name)}
     hide, outcome = room.hide(work.work_key), room.outcomes[work.work_key]
     findings = outcome.findings.get(name, {}) if outcome else {}
     checks = {check: {"passed": found.passed, "text": hide(found.text)} for check, found in findings.items()}
-    errors = [output.content.splitlines()[-1] for output in cell.outputs if output.kind == "error"]
-    remarks = [f"The cell stopped with an error: {error}" for error in errors]
+    outputs = cell_named(cells, name)["outputs"]
+    errors = [markup.plain_text("\n".join(each["traceback"])) for each in outputs if "traceback" in each]
+    remarks = [f"The cell stopped with an error: {hide(error.splitlines()[-1])}" for error in errors if error]
     if content.is_elsewhere:
         remarks.append("The plot's own cell shows nothing. These come from cells that the student added.")
     return {"blank": content.is_blank, "pictures": content.pictures, "checks": checks, "remarks": remarks}
@@ -80,7 +45,9 @@ def answer(room: Classroom, key: KeyValues, code: str, name: str) -> Json:
 def notebook(room: Classroom, code: str) -> list[Json]:
     """The student's own cells with what they printed. The plots are shown as answers, and left out here."""
     work = room.work(code)
-    cells = [cell for cell in _notebook(room, work).cells if cell.is_own and cell.id != "student-id"]
+    assert work.notebook
+    read = read_work(work.notebook, room.exercise_id, room.hide(work.work_key))
+    cells = [cell for cell in read.cells if cell.is_own and cell.id != "student-id"]
     return [_cell(cell, cell.id not in room.rubrics, work.comments.get(cell.id, "")) for cell in cells]
 
 
@@ -95,19 +62,15 @@ def _cell(cell: Cell, with_pictures: bool, comment: str) -> Json:
     }
 
 
-def _notebook(room: Classroom, work: StudentResult) -> Work:
-    assert work.notebook
-    return read_work(work.notebook, room.exercise_id, room.hide(work.work_key))
-
-
 def without_links(rendered: str) -> str:
     return re.sub(r"<a [^>]*>", "<a>", rendered)
 
 
-def _written(room: Classroom, key: KeyValues, work: StudentResult, read: Work, cell: Cell) -> Json:
-    name = cell.id
+def _written(room: Classroom, key: KeyValues, work: StudentResult, cells: list[Json], name: str) -> Json:
+    cell = cell_named(cells, name)
+    body = markup.markdown(room.hide(work.work_key)(text_of(cell["source"])), cell.get("attachments"))
     wanted = list(dict.fromkeys(check for item in room.rubrics[name].items for check in item.checks))
-    pieces = _TAG.split(without_links(cell.body))
+    pieces = _TAG.split(without_links(body))
     # Tags are blanked out, so that a number has the same place in the text as in the markup.
     text = "".join(" " * len(piece) if at % 2 else piece for at, piece in enumerate(pieces))
     quotes, remarks, outcome = [], [], room.outcomes[work.work_key]
@@ -121,7 +84,7 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, read: Work, c
                 text, values, given | numbers_in(room.handout.prompts[name]), room.handout.numbers
             )
             if needs_facts(quotes):
-                quotes = with_facts(text, quotes, key.facts(work, language), _printed(read))
+                quotes = with_facts(text, quotes, key.facts(work, language), _printed(cells))
         except UserError as error:
             remarks.append(f"The numbers were not checked. {error.cause}")
     marked_up = "".join(pieces)
@@ -140,10 +103,11 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, read: Work, c
     }
 
 
-def _printed(read: Work) -> str:
-    outputs = (output for cell in read.cells if cell.is_own for output in cell.outputs)
-    printed = " ".join(output.content for output in outputs if output.kind in ("text", "table"))
-    return _TAG.sub(" ", printed[-LONGEST_CHECKED:])
+def _printed(cells: list[Json]) -> str:
+    own = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
+    outputs = (output for cell in own for output in cell.get("outputs", ()))
+    texts = (text_of(output.get("text") or output.get("data", {}).get("text/plain")) for output in outputs)
+    return " ".join(texts)[-LONGEST_CHECKED:]
 
 
 def _highlighted(markup: str, quotes: Sequence[Quote]) -> str:

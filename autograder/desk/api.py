@@ -1,4 +1,7 @@
-"""All that the page can ask of one exercise. Each public method is a request, and gives plain JSON."""
+"""All that the page can ask of one exercise. Each public method is a request, and gives plain JSON.
+
+The key and the grader bring in pandas, so they are imported only when they are needed.
+"""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -7,17 +10,18 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from autograder.course.folder import Course
-from autograder.desk import answers, held, student
+from autograder.desk import answers, student
 from autograder.desk.agreement import agreement
 from autograder.desk.answers import Json
 from autograder.desk.classroom import Classroom, open_sheet
-from autograder.desk.listing import listing
+from autograder.desk.listing import held_work, listing
 from autograder.desk.saving import LONGEST_COMMENT, Change, EditedItem, save_change, save_rubric
+from autograder.desk.summaries import Summaries
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 from autograder.pages import markup
 
-EVENTS_AT_ONCE = 200
+EVENTS_AT_ONCE = READ_AT_ONCE = 200
 How = Literal["marked", "gallery", "undo", "override", "flagged", "flag removed", "reworded"]
 
 
@@ -25,15 +29,28 @@ class Desk:
     def __init__(self, root: Path, exercise_id: str, marker: str) -> None:
         self._root, self._exercise_id, self._marker = root, exercise_id, marker
         self._seen: tuple[Classroom, KeyValues] | None = None
+        self._summaries = Summaries()
 
     def listing(self) -> Json:
-        return listing(self._look_again()[0]) | {"marker": self._marker}
+        room = self._look_again()[0]
+        return listing(room, self._summaries, most_read=READ_AT_ONCE) | {"marker": self._marker}
+
+    def summaries(self, codes: Annotated[list[str], Field(max_length=READ_AT_ONCE)]) -> dict[str, Json]:
+        """What the listing of a large class left out, so that the first answer need not wait for it."""
+        room = self._room
+        return {code: self._summaries.of(room, code) for code in codes if code in room.works}
 
     def answers(self, question: str, codes: Annotated[list[str], Field(max_length=50)]) -> dict[str, Json]:
         room, key = self._seen or self._look_again()
         if question not in room.rubrics:
             raise UserError("This question is no longer marked by hand.", "Reload the page.")
         return {code: answers.answer(room, key, code, question) for code in codes}
+
+    def prepare(self) -> None:
+        """Loads the key while the marker reads, so that the first written answer need not wait for it."""
+        room, key = self._seen or self._look_again()
+        if any(room.questions[name].kind == "written" for name in room.rubrics):
+            key.assignment  # noqa: B018
 
     def notebook(self, code: str) -> list[Json]:
         return answers.notebook(self._room, code)
@@ -75,18 +92,26 @@ class Desk:
         return {"events": events, "more": len(latest) > EVENTS_AT_ONCE, "agreement": pairs}
 
     def held(self) -> Json:
-        return held.held_work(self._room)
+        return held_work(self._room)
 
     def copies(self, code: str) -> list[Json]:
+        from autograder.desk import held
+
         return held.copies(self._room, code)
 
     def accept(self, code: str, copy: str = "", data_id: str = "") -> None:
+        from autograder.desk import held
+
         held.accept(self._look_again()[0], code, copy, data_id.strip())
 
     def identify(self, code: str, student: str) -> None:
+        from autograder.desk import held
+
         held.identify(self._look_again()[0], code, student.strip())
 
     def dismiss(self, code: str) -> None:
+        from autograder.desk import held
+
         held.dismiss(self._look_again()[0], code)
 
     @property

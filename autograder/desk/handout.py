@@ -13,13 +13,14 @@ from autograder.repair.reading import squeezed
 
 @dataclass(frozen=True)
 class Handout:
-    """`points` are the author's, before any reweighting.
+    """`points` are the author's, before any reweighting. `stubs` are what each answer's cell holds at first.
 
     `sources` are the cells, and the parts of the R version, without their spacing.
     """
 
     prompts: dict[str, str]
     points: dict[str, float]
+    stubs: dict[str, str]
     sources: frozenset[str]
     words: frozenset[str]
     numbers: frozenset[str]
@@ -31,12 +32,13 @@ def read_handout(course: Course, exercise_id: str) -> Handout:
         cells = json.loads(path.read_bytes())["cells"]
     except (FileNotFoundError, ValueError, KeyError):
         raise UserError(f"{path} is missing or damaged.", f"Run: clinreg release {exercise_id}") from None
-    prompts, points, prose = {}, {}, [""]
+    prompts, points, stubs, prose = {}, {}, {}, [""]
     for cell in cells:
         flags = cell["metadata"].get("nbgrader", {})
         if flags.get("grade") and flags.get("solution"):
             prompts[flags["grade_id"]] = re.split(r"(?m)^(?=#{1,6} )", prose[-1])[-1]
             points[flags["grade_id"]] = flags["points"]
+            stubs[flags["grade_id"]] = "".join(cell["source"]).strip()
         elif cell["cell_type"] == "markdown":
             prose.append("".join(cell["source"]))
     given = ["".join(cell["source"]) for cell in cells]
@@ -46,4 +48,4 @@ def read_handout(course: Course, exercise_id: str) -> Handout:
     sources = frozenset(map(squeezed, given))
     text = " ".join(prose)
     words = frozenset(re.findall(r"\w+", text.casefold()))
-    return Handout(prompts, points, sources, words, frozenset(numbers_in(text)))
+    return Handout(prompts, points, stubs, sources, words, frozenset(numbers_in(text)))

@@ -1,4 +1,4 @@
-"""Work that is held, with every copy that was handed in."""
+"""Every copy of work that is held, and the decisions on it."""
 
 from pathlib import Path
 
@@ -11,21 +11,6 @@ from autograder.r.reading import read_r_file
 from autograder.repair.reading import NotANotebook, read_notebook, squeezed
 
 LONGEST_SHOWN = 50_000
-
-
-def held_work(room: Classroom) -> Json:
-    return {
-        "held": [
-            {
-                "code": room.code(key),
-                "reasons": work.holds,
-                "typedId": work.typed_id,
-                "isWhoInDoubt": bool(work.person and work.person.doubt),
-            }
-            for key, work in room.held.items()
-        ],
-        "dismissed": [room.code(key) for key in room.dismissed],
-    }
 
 
 def copies(room: Classroom, code: str) -> list[Json]:

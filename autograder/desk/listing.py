@@ -1,30 +1,34 @@
 """What the page starts from: each question with its rubric, and a line for each answer to it."""
 
+import math
 from collections.abc import Collection
 from dataclasses import asdict
 
 from autograder.course.files import digest_of
-from autograder.desk.answers import Content, Json, contents, without_links
+from autograder.desk.answers import Json, without_links
 from autograder.desk.classroom import Classroom
+from autograder.desk.summaries import Summaries
 from autograder.exercise.rubric import read_rubric, without_checks
 from autograder.gradebook.marksheet import HandMark
 from autograder.gradebook.records import Question
 from autograder.gradebook.rubrics import RubricInUse
 from autograder.pages import markup
 
-LONGEST_SEARCHED = 3000
 
-
-def listing(room: Classroom, only: Collection[tuple[str, str]] | None = None) -> Json:
-    """`only` has the codes and questions of one marker's share."""
+def listing(
+    room: Classroom,
+    summaries: Summaries,
+    only: Collection[tuple[str, str]] | None = None,
+    most_read: float = math.inf,
+) -> Json:
+    """`only` has the codes and questions of one marker's share. Past `most_read` notebooks, rows lack summaries."""
     rows: dict[str, list[Json]] = {name: [] for name in room.rubrics}
-    for code, work in room.works.items():
+    for code in room.works:
         if names := [name for name in rows if only is None or (code, name) in only]:
-            found, hide = contents(room, work), room.hide(work.work_key)
+            most_read -= not summaries.has(room, code)
+            summary = summaries.of(room, code) if most_read >= 0 or summaries.has(room, code) else {}
             for name in names:
-                text = hide(found[name].text[:LONGEST_SEARCHED])
-                group = _group(room, work.work_key, name, found[name])
-                rows[name].append(row(room, code, name) | {"text": text, "group": group})
+                rows[name].append(row(room, code, name) | summary.get(name, {}))
     return {
         "id": room.id,
         "exercise": room.exercise_id,
@@ -32,6 +36,21 @@ def listing(room: Classroom, only: Collection[tuple[str, str]] | None = None) ->
         "works": sorted(room.works if only is None else {code for code, _ in only}),
         "held": len(room.held),
         "questions": [_question(room, room.questions[name]) | {"rows": rows[name]} for name in rows],
+    }
+
+
+def held_work(room: Classroom) -> Json:
+    return {
+        "held": [
+            {
+                "code": room.code(key),
+                "reasons": work.holds,
+                "typedId": work.typed_id,
+                "isWhoInDoubt": bool(work.person and work.person.doubt),
+            }
+            for key, work in room.held.items()
+        ],
+        "dismissed": [room.code(key) for key in room.dismissed],
     }
 
 
@@ -44,7 +63,7 @@ def row(room: Classroom, code: str, name: str) -> Json:
         if sent.mark.is_given
     ]
     mark = room.marks[key].get(name, HandMark())
-    return {"code": code, "version": version, "mark": asdict(mark), "returned": returned}
+    return {"code": code, "version": version, "mark": dict(vars(mark)), "returned": returned}
 
 
 def basis_of(question: Question, rubric: RubricInUse | None) -> str:
@@ -72,16 +91,3 @@ def _question(room: Classroom, question: Question) -> Json:
         "notes": without_links(markup.markdown(notes)),
         "items": [item | {"html": markup.inline_markdown(item["text"])} for item in items],
     }
-
-
-def _group(room: Classroom, key: str, name: str, content: Content) -> str:
-    """Equal for answers that can be confirmed together. Its first word says why."""
-    if content.is_blank:
-        return "blank"
-    outcome = room.outcomes[key]
-    findings = outcome.findings.get(name, {}) if outcome else {}
-    if any(finding.passed is not None for finding in findings.values()):
-        return f"findings {digest_of([finding.text for finding in findings.values()])[:8]}"
-    if room.questions[name].kind == "plot":
-        return "unchecked"
-    return f"identical {digest_of(content.text.casefold().split(), content.pictures)[:16]}"

@@ -10,6 +10,7 @@ from autograder.desk import answers
 from autograder.desk.classroom import Classroom, open_sheet
 from autograder.desk.listing import listing
 from autograder.desk.page import desk_page
+from autograder.desk.summaries import Summaries
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 
@@ -40,7 +41,7 @@ def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: 
     key, packs = KeyValues(room.course, room.exercise_id, room.questions), []
     for marker, codes in shares(list(waiting), markers, overlap).items():
         share = [(code, name) for code in codes for name in waiting[code]]
-        start = listing(room, set(share))
+        start = listing(room, Summaries(), set(share))
         start.update(marker=marker, held=0)
         for question in start["questions"]:
             for row in question["rows"]:

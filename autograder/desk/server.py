@@ -23,7 +23,7 @@ HOST = "127.0.0.1"
 PORTS_TRIED = 50
 LARGEST_REQUEST = 20_000_000
 # Saving has a thread of its own, so that a mark never waits for a notebook to be read or run.
-_SAVING, _THE_REST = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+_OWN_THREADS, _THE_REST = {name: ThreadPoolExecutor(1) for name in ("save", "prepare")}, ThreadPoolExecutor(1)
 
 
 class _Handler(RequestHandler):
@@ -69,7 +69,7 @@ class _Request(_Handler):
             arguments = dict(json.loads(self.request.body))
         except (ValueError, TypeError, RecursionError):
             raise HTTPError(400) from None
-        thread = _SAVING if name == "save" else _THE_REST
+        thread = _OWN_THREADS.get(name, _THE_REST)
         try:
             reply = await asyncio.wrap_future(thread.submit(validate_call(method), **arguments))
         except ValidationError as error:

@@ -12,7 +12,6 @@ from autograder.desk.unasked import Fact
 from autograder.exercise.rubric import alternatives
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import StudentResult
-from autograder.grading.setup import load_assignment
 from autograder.judge.shown import numbers_shown
 
 if TYPE_CHECKING:
@@ -30,6 +29,8 @@ class KeyValues:
 
     @cached_property
     def assignment(self) -> "Assignment":
+        from autograder.grading.setup import load_assignment  # It brings in pandas, which plots do not need.
+
         return load_assignment(self._course, self._exercise_id)
 
     def of(self, work: StudentResult, language: str, checks: Sequence[str]) -> tuple[list[Value], set[str]]:

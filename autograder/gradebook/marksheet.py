@@ -40,6 +40,9 @@ class HandMark:
         return self.is_given and not self.outdated
 
 
+_NO_MARK = HandMark()
+
+
 class MarkSheet:
     """One exercise's marks by hand. Call the writers inside `transaction`."""
 
@@ -147,6 +150,12 @@ class MarkSheet:
         self, name: str, marking: Marking, ticks: str | None, share: float | None, flagged: bool
     ) -> HandMark:
         """Ticks stand only while they explain the score, which Formgrader may have changed since."""
+        if (
+            not (ticks or flagged or marking.comment)
+            and marking.score is None
+            and marking.extra_credit is None
+        ):
+            return _NO_MARK
         question, score = self.questions[name], marking.score
         is_given = score is not None or (question.automatic and bool(marking.extra_credit))
         rest = marking.extra_credit, marking.comment, flagged, is_given and marking.needs_review

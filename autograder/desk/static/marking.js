@@ -10,6 +10,8 @@ export const backend = start.pack ? pack : server;
 /** Changes that were refused, until the marker has looked at each. */
 export const refusals = new Map();
 
+const SUMMARIES_AT_ONCE = 100;
+const PREPARE_AFTER_MS = 200;
 const steps = [];
 const saved = [];
 let lastMoment = 0;
@@ -22,6 +24,8 @@ export async function begin() {
   for (const refusal of keptUnder("refused/")) refusals.set(placeOf(refusal.change), refusal);
   backend.begin(onReply);
   adopt(desk.listing, []);
+  // If the key does not load, each written answer says so.
+  if (!start.pack) setTimeout(() => backend.ask("prepare").catch(() => {}), PREPARE_AFTER_MS);
 }
 
 /** Reads the gradebook again. What was marked while it was being read is laid over it. */
@@ -37,6 +41,25 @@ function adopt(listing, savedSince) {
   desk.listing = listing;
   [...savedSince, ...backend.unsaved()].forEach(show);
   changed();
+  // After the first answer has been asked for, since the server does one thing at a time.
+  if (!isSummarised()) setTimeout(() => summarise(listing).catch(fail));
+}
+
+/** In a large class, the texts for the search and the groups for the gallery come after the listing. */
+export const isSummarised = () => desk.listing.questions.every(question => question.rows.every(row => row.group));
+
+async function summarise(listing) {
+  const codes = listing.questions[0].rows.filter(row => !row.group).map(row => row.code);
+  for (let at = 0; at < codes.length; at += SUMMARIES_AT_ONCE) {
+    const some = codes.slice(at, at + SUMMARIES_AT_ONCE);
+    const found = await backend.ask("summaries", { codes: some });
+    if (desk.listing !== listing) return;
+    for (const { name, byCode } of listing.questions) {
+      for (const code of some) Object.assign(byCode.get(code), found[code]?.[name] ?? { group: `identical ${code}` });
+    }
+  }
+  // Drawing again would disturb a marker who is typing, and only these two need it.
+  if (desk.screen === "gallery" || document.getElementById("search")?.value) changed();
 }
 
 function show(change) {

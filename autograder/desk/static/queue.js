@@ -1,6 +1,7 @@
 // Which answers the marker is going through. The list stays fixed, so that one can step back to a marked answer.
 
 import { h, select } from "desk/dom.js";
+import { isSummarised } from "desk/marking.js";
 import { isSettled, scoreOf } from "desk/scoring.js";
 import { desk, go, question } from "desk/state.js";
 
@@ -35,7 +36,7 @@ function fitting(asked) {
 /** The rows in order. The one that is open is among them, whether or not it fits the filter. */
 export function queued() {
   const asked = question();
-  const of = [asked.name, filter, search].join("/");
+  const of = [asked.name, filter, search, search && isSummarised()].join("/");
   if (!asked.byCode.has(desk.code)) desk.code = "";
   if (queue.of !== of || !queue.codes.includes(desk.code)) {
     const fits = fitting(asked);

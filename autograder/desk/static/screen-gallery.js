@@ -3,7 +3,7 @@
 import { commentBox, focusComment } from "desk/comments.js";
 import { button, counted, h, say } from "desk/dom.js";
 import { answerTo, want } from "desk/loading.js";
-import { give } from "desk/marking.js";
+import { give, isSummarised } from "desk/marking.js";
 import { nextQuestion, prompt, questionBar, toMark } from "desk/questions.js";
 import { rubricKeys, rubricPanel } from "desk/rubric.js";
 import { outOf, points, suggestedTicks } from "desk/scoring.js";
@@ -36,7 +36,7 @@ function groups(asked) {
 
 function page() {
   const asked = question();
-  const all = asked ? groups(asked) : [];
+  const all = asked && isSummarised() ? groups(asked) : [];
   if (!all.length) return { asked, all };
   const [name, members] = all.find(([each]) => each === groupName) ?? all[0];
   groupName = name;
@@ -111,6 +111,7 @@ const columns = count => (count > 6 ? 4 : count > 4 ? 3 : Math.min(count, 2));
 export function view() {
   const { asked, all, members, kind, rows, chosen, answer, choice, note, choose, isPlots } = page();
   if (!asked) return h("p.empty", {}, "This exercise has nothing to mark by hand.");
+  if (!isSummarised()) return [questionBar(), h("p.empty", {}, "Sorting the answers…")];
   if (!all.length) return [questionBar(), nothingAlike(asked)];
   if (!rows) return [questionBar(), h("p.empty", {}, "Fetching the answers…")];
   const press = keys();
