@@ -10,6 +10,7 @@ _SHARE_OF_RANGE_DRAWN = 0.6
 _CHORD_SLACK = 3  # A straight stretch between two vertices cuts the corner of a curve.
 _ALONG_A_CHORD = np.linspace(0, 1, 9)[:, None]
 _FEW_LEVELS = 10
+_MOST_JOINED = 40
 
 
 def find_points(panel: Part, x: Any, y: Any, within: float) -> Names:
@@ -23,7 +24,15 @@ def find_points(panel: Part, x: Any, y: Any, within: float) -> Names:
         found = _holding(list(drawn), x, y, *jittered)
     if not found or (in_view(panel, "x", x) & in_view(panel, "y", y)).mean() < 0.98:
         return None
+    if any(_is_scribble(line, layer) for line in layers(panel, "line") for layer in found):
+        return None
     return [(layer["name"],) for layer in found]
+
+
+def _is_scribble(line: Part, points: Part) -> bool:
+    """A line that joins a whole cloud of points, as `plot(x, y, "o-")` draws it, hides them."""
+    is_joined = line["count"] > _MOST_JOINED and (line["x"], line["y"]) == (points["x"], points["y"])
+    return is_joined and line["y"] != sorted(line["y"])
 
 
 def _holding(drawn: list[Part], x: Any, y: Any, reach_x: float, reach_y: float) -> list[Part]:

@@ -29,17 +29,19 @@ def but_not(word: str, other: str) -> str:
 
 def per(unit: str, step: int = 1) -> str:
     """Fits "per year", "/yr" and "for each extra year"; or, with a step, "per 10 years"."""
-    number = r"(1\D+)?" if step == 1 else rf"{step}\D+"
+    each = r"\bper\b|/|\beach|\bevery|\bfor(?= (an?|one|\d))"
+    number = r"(1\W*)?" if step == 1 else rf"{step}\W*"
     other_spelling = {1: rf"|({unit})\W*-1", 10: "|decade" * (unit == YEAR)}.get(step, "")
-    return rf"(\bper|/|\beach|\bevery|\bfor)\D*{number}({unit}){other_spelling}"
+    few_words = r"\W*([a-z]+\W+){0,2}"
+    return rf"({each}){few_words}{number}{few_words}({unit}){other_spelling}"
 
 
 # Units
 MMHG = r"mm\W{0,2}(of )?(hg|mercury)|millimet\w+ (of )?(hg|mercury)"
 YEAR = r"year|\by(rs?)?\b"
 _PERCENT = r"%|per ?cent|\bpp\b|\bper 100\b"
-_PER_AREA = r" ?(/|per|·|\*)? ?(cm|sq|centi)"
-BMI_UNIT = "kg|kilo|unit|point|bmi"
+_PER_AREA = r"\W*(per\W*)?(cm\W*2|sq|centi\w+ sq)"
+BMI_UNIT = "kg|kilo|unit|point"
 YEARS: Units = ((1, YEAR),)
 TIME_IN_YEARS: Units = (
     *YEARS,

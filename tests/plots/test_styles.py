@@ -40,6 +40,7 @@ SIZE = 'ax.set(xlabel="height_cm", ylabel="Weight, kg");'
         (SIZE + "[ax.plot(x, y, 'k.') for x, y in zip(cm, kg)]", ""),
         (SIZE + "ax.figure.colorbar(ax.scatter(cm, kg, c=kg))", ""),
         (SIZE + "ax.scatter(cm / 100, kg)", "labels"),
+        (SIZE + "ax.plot(cm, kg, 'o-')", "points"),
         (SIZE + "ax.scatter(kg, cm)", "points labels"),
         (SIZE + "ax.scatter(np.sort(cm), np.sort(kg))", "points"),
         (SIZE + "ax.scatter(cm, kg); ax.set_ylim(60, 90)", "points"),
@@ -151,8 +152,9 @@ def test_slopes_that_are_close_are_not_parallel():
     ("word", "fits", "does_not_fit"),
     [
         (words.per(words.YEAR), ["mmHg/yr", "for each extra year", "per 1 year"], ["per 10 years", "years"]),
+        (words.per(words.BMI_UNIT), ["mmHg/(kg/m²)", "per BMI unit"], ["Slope for BMI (mmHg)"]),
         (words.per(words.YEAR, 10), ["per decade", "per 10 y"], ["per year"]),
-        (words.MG_PER_CM2[0][1], ["mg/cm²", r"$\mathrm{mg\,cm^{-2}}$"], ["mg/dL", "g/cm2"]),
+        (words.MG_PER_CM2[0][1], ["mg/cm²", r"$\mathrm{mg\,cm^{-2}}$"], ["mg/dL", "g/cm2", "mg/cm³"]),
         (words.ODDS_RATIO, ["aOR (log scale)", "Odds ratio"], ["log odds ratio", "fell or not"]),
         (words.WOMEN, ["Sex: F", "females"], ["Men and women", "Male"]),
         (words.UNADJUSTED, ["Age only", "sbp ~ age", "Not adjusted"], ["Age + BMI only", "Adjusted"]),
