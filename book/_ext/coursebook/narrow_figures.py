@@ -1,6 +1,7 @@
 """Draws a second version of each wide figure for phones, on which its labels would otherwise be tiny.
 
-Panels that stand side by side are put one above the other. The version is dropped if it makes labels collide.
+Panels that stand side by side are put one above the other.
+The version is dropped if labels still collide when they are made smaller.
 """
 
 import copy
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 INCHES = 4.6
 DOTS_PER_INCH = 170
+SMALL_POINTS = 8.5
 STACKED = "stacked"
 IMAGE = re.compile(r'<img [^>]*src="([./]*_images/)(\w+)\.png"[^>]*>')
 
@@ -33,20 +35,35 @@ def narrow_version(figure: "Figure") -> bytes | None:
     if figure.get_figwidth() < INCHES + 0.5:
         return None
     before, was_wide = _collisions(figure), _has_columns(figure)
-    with _to_change(figure) as narrow, warnings.catch_warnings(record=True) as complaints:
-        warnings.simplefilter("always")
-        if not _rearrange(narrow):
-            return None
-        png = png_of(narrow, DOTS_PER_INCH, STACKED if was_wide else "")
-        return None if complaints or _collisions(narrow) > before else png
+    for is_crowded in (False, True):
+        if (was_wide or is_crowded) and not _can_be_copied(figure):
+            break
+        with (
+            _to_change(figure, was_wide or is_crowded) as narrow,
+            warnings.catch_warnings(record=True) as complaints,
+        ):
+            warnings.simplefilter("always")
+            if not _rearrange(narrow):
+                return None
+            if is_crowded:
+                _make_room(narrow)
+            png = png_of(narrow, DOTS_PER_INCH, STACKED if was_wide else "")
+            if not complaints and _collisions(narrow) <= before:
+                return png
+    return None
+
+
+def _can_be_copied(figure: "Figure") -> bool:
+    """A function places the labels of bars, and in a copy it would still follow the original's bars."""
+    return not any(callable(getattr(label, "xycoords", None)) for axes in figure.axes for label in axes.texts)
 
 
 @contextmanager
-def _to_change(figure: "Figure") -> Iterator["Figure"]:
-    """A cell may show the figure again. A copy is slow to make, so one is made only if panels will move."""
+def _to_change(figure: "Figure", beyond_its_size: bool) -> Iterator["Figure"]:
+    """A cell may show the figure again, so it must not stay changed. A copy is slow to make."""
     from matplotlib import pyplot
 
-    if _has_columns(figure):
+    if beyond_its_size:
         duplicate = copy.deepcopy(figure)
         yield duplicate
         pyplot.close(duplicate)
@@ -54,6 +71,18 @@ def _to_change(figure: "Figure") -> Iterator["Figure"]:
         size = figure.get_size_inches()
         yield figure
         figure.set_size_inches(*size)
+
+
+def _make_room(figure: "Figure") -> None:
+    """Fewer ticks, and smaller labels, which are still larger than those of the wide figure on a phone."""
+    from matplotlib.ticker import MaxNLocator
+
+    for axes in figure.axes:
+        if isinstance(locator := axes.xaxis.get_major_locator(), MaxNLocator):
+            locator.set_params(nbins=4)
+        axes.tick_params(labelsize=SMALL_POINTS)
+        for label in axes.texts:
+            label.set_fontsize(SMALL_POINTS)
 
 
 def _has_columns(figure: "Figure") -> bool:

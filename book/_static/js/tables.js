@@ -5,6 +5,9 @@ import { make } from "./dom.js";
 
 const BOXES = ".output.text_html:has(table), .pst-scrollable-table-container";
 const SENTENCE_LENGTH = 30;
+// A long sentence in a narrower column than this would have one or two words on each line.
+const LONG_SENTENCE = 60;
+const LEAST_COLUMN_PIXELS = 130;
 
 /** For each row, the cell that covers each column. */
 function grid(table) {
@@ -79,8 +82,10 @@ function arrange(box) {
   for (const earlier of box.querySelectorAll(".table-rearranged")) earlier.remove();
   for (const table of box.querySelectorAll("table")) {
     table.hidden = false;
-    if (table.offsetWidth <= box.clientWidth + 1) continue;
-    const hasSentences = table.tHead && [...table.querySelectorAll("td")].some((cell) => cell.textContent.length > SENTENCE_LENGTH);
+    const cells = table.tHead ? [...table.querySelectorAll("td")] : [];
+    const isCramped = cells.some((cell) => cell.textContent.length > LONG_SENTENCE && cell.offsetWidth > 0 && cell.offsetWidth < LEAST_COLUMN_PIXELS);
+    if (table.offsetWidth <= box.clientWidth + 1 && !isCramped) continue;
+    const hasSentences = cells.some((cell) => cell.textContent.length > SENTENCE_LENGTH);
     const parts = hasSentences ? asList(table) : inParts(table, box);
     table.after(make("div", { className: "table-rearranged" }, ...parts));
     table.hidden = true;
