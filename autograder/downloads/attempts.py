@@ -47,7 +47,7 @@ class Format1:
 
 @dataclass(frozen=True)
 class Attempt:
-    """`arrival` numbers the download that first brought it, and `folder` holds its files in originals/.
+    """`arrival` orders the downloads that first brought attempts, and `folder` holds its files in originals/.
 
     `packed_at` orders the zips that it has come in. `is_nameless`: nothing in or about it says whose it is.
     `supplied`: the instructor gave it in place of the student's, so it counts only by their decision.

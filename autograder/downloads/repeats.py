@@ -31,7 +31,7 @@ class Repeats:
         known = self._known(attempt)
         if known is None or self._went_back(attempt, known):
             self._number += 1
-            return replace(attempt, number=self._number, arrival=self._arrival + 1)
+            return replace(attempt, number=self._number, arrival=self._arrival_of(attempt))
         hides_the_name = attempt.upload.sender.anonymous and not known.upload.sender.anonymous
         if known.format_1 or hides_the_name or "" < attempt.packed_at < known.packed_at:
             return known
@@ -43,6 +43,14 @@ class Repeats:
         return replace(
             known, upload=attempt.upload, files=files, packed_at=max(known.packed_at, attempt.packed_at)
         )
+
+    def _arrival_of(self, attempt: Attempt) -> int:
+        """A Moodle zip that is graded out of turn goes before the newer zips."""
+        if attempt.upload.sender.platform == "moodle":
+            theirs = self._by_sender[attempt.upload.sender.key]
+            if newer := [old.arrival for old in theirs if "" < attempt.packed_at < old.packed_at]:
+                return min(newer) - 1
+        return self._arrival + 1
 
     def _known(self, attempt: Attempt) -> Attempt | None:
         upload = attempt.upload

@@ -72,6 +72,14 @@ def test_on_moodle_a_student_can_go_back_but_an_old_download_undoes_nothing(room
     assert room.arrived.older == ["Ana"]
 
 
+@pytest.mark.parametrize("order", [(2, 1, 0), (0, 2, 1), (1, 2, 0)])
+def test_on_moodle_the_newest_zip_counts_in_any_order_of_grading(room, order):
+    zips = [room.zip(moodle("Ana", 1, work("a", version))) for version in ("one", "two", "three")]
+    counted = [room.grade(zips[number])["Ana"] for number in order]
+    assert counted[-1] == "three"
+    assert room.arrived.older == ["Ana"]
+
+
 def test_saving_a_file_in_submitted_again_undoes_no_decision(room):
     room.grade(folder("s1", work("s1")) | folder("s2", work("s1")) | folder("trial", work("me")))
     room.run("accept", FIRST, "s2", "--id", "s2")
