@@ -25,6 +25,7 @@ class Study:
     """`left_out` has a sentence on each kind of row that is not in `data`.
 
     `event` is what the instructor's table calls the event. `repeated` is a column of people's ids that recur.
+    `has_other_endings`: the outcome had more than two values, so that another event may compete with this one.
     """
 
     model: str
@@ -33,6 +34,7 @@ class Study:
     data: pd.DataFrame
     left_out: list[str]
     event: str
+    has_other_endings: bool
     repeated: str
 
 
@@ -72,11 +74,21 @@ def read_study(
             f"An exercise needs {FEWEST_ROWS} or more.",
         )
     model = choose_model(formula, columns[formula.outcome.column], model)
+    statuses = len(columns[formula.outcome.column].distinct())
     event = code_outcome(model, formula, columns)
     for name in formula.predictors:
         _settle_predictor(formula, columns[name])
     data = pd.DataFrame({name: column.values for name, column in columns.items()})
-    return Study(model, formula, columns, data, left_out, event, _repeated_ids(table, rows, formula.strata))
+    return Study(
+        model,
+        formula,
+        columns,
+        data,
+        left_out,
+        event,
+        statuses > 2,
+        _repeated_ids(table, rows, formula.strata),
+    )
 
 
 def _named(heading: str, used: Mapping[str, str], option: str) -> str:

@@ -27,7 +27,7 @@ MODELS = {
     "modified": ("wcgs", "chd ~ smoker * age", ""),
     "rates": ("doctors", "deaths ~ smoker + age_band + offset(log(person_years))", ""),
     "spread": ("epilepsy", "seizures ~ arm + np.log(baseline_seizures)", "negative-binomial"),
-    "cox": ("pbc", 'Surv(followup_days, outcome == "died") ~ large_liver + age + strata(male)', ""),
+    "cox": ("pbc", "Surv(followup_days, died) ~ large_liver + age + strata(male)", ""),
     "matched": ("infertility", "case ~ C(spontaneous) + I(induced) + strata(matched_set)", ""),
     "ordinal": ("pbc", "ordered(stage) ~ albumin + large_liver", ""),
 }

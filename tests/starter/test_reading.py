@@ -154,6 +154,12 @@ def test_an_estimate_is_called_what_it_is(tmp_path, formula, model, said):
     assert said in exercise_text(tmp_path, formula, model=model)
 
 
+@pytest.mark.parametrize(("status", "is_asked"), [("status == 2", True), ("ph.ecog == 2", False)])
+def test_no_kaplan_meier_task_where_events_may_compete(tmp_path, status, is_asked):
+    table = pd.concat([COHORT, COHORT.assign(sex=["female", "male", "female"] * 4)])
+    assert ("Kaplan" in exercise_text(tmp_path, f"Surv(time, {status}) ~ sex", table)) == is_asked
+
+
 def test_repeated_rows_of_one_person_are_owned_up_to(tmp_path):
     text = exercise_text(tmp_path, "time ~ sex", COHORT.assign(patient=[1, 2, 3, 4] * 3))
     assert "Values of patient recur" in text
