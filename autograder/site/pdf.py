@@ -24,6 +24,8 @@ BROWSERS = (
 )
 PAGE_NUMBER = re.compile(r'(<span class="page-number" data-of="([^"]+)">)0')
 SECONDS_ALLOWED = 1200
+# Tags serve screen readers and the outline. They take time to write, and the draft has no use for them.
+DRAFT, FINISHED = "--disable-pdf-tagging", "--generate-pdf-document-outline"
 
 
 def find_browser() -> str:
@@ -41,7 +43,7 @@ def print_book(browser: str, site: Path) -> bytes:
     from pypdf import PdfReader
 
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        draft = PdfReader(_print(browser, site / PRINTABLE, Path(scratch, "draft.pdf")))
+        draft = PdfReader(_print(browser, site / PRINTABLE, Path(scratch, "draft.pdf"), DRAFT))
         starts = {
             name.removeprefix("/"): (draft.get_destination_page_number(place) or 0) + 1
             for name, place in draft.named_destinations.items()
@@ -49,10 +51,10 @@ def print_book(browser: str, site: Path) -> bytes:
         html = (site / PRINTABLE).read_text(encoding="utf-8")
         numbered = PAGE_NUMBER.sub(lambda found: f"{found[1]}{starts[found[2]]}", html)
         (site / PRINTABLE).write_text(numbered, encoding="utf-8")
-        return _print(browser, site / PRINTABLE, Path(scratch, "book.pdf")).read_bytes()
+        return _print(browser, site / PRINTABLE, Path(scratch, "book.pdf"), FINISHED).read_bytes()
 
 
-def _print(browser: str, page: Path, pdf: Path) -> Path:
+def _print(browser: str, page: Path, pdf: Path, option: str) -> Path:
     command = [
         browser,
         "--headless",
@@ -60,7 +62,7 @@ def _print(browser: str, page: Path, pdf: Path) -> Path:
         "--disable-background-networking",
         "--font-render-hinting=none",
         "--no-pdf-header-footer",
-        "--generate-pdf-document-outline",
+        option,
         f"--print-to-pdf={pdf}",
         page.as_uri(),
     ]

@@ -172,6 +172,7 @@ def test_the_pdf_has_true_page_numbers_links_and_answers_apart_from_questions(bu
     pages = [" ".join(page.extract_text().split()) for page in pdf.pages]
     start = next(number for number, page in enumerate(pages, 1) if "Six sevens?" in page)
     assert f"1. Odds {start}" in pages[1]
+    assert f"Answer on page {start}" in pages[start - 1]
     assert pages[start - 1].index("Answers") < pages[start - 1].index("Multiply them.")
     targets = [link.get_object()["/Dest"] for link in pdf.pages[1].annotations]
     assert "/ch3-index" in targets and set(targets) <= set(pdf.named_destinations)

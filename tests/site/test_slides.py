@@ -13,7 +13,7 @@ CHAPTERS = [
 ]
 TOO_FULL = """() => {
     dispatchEvent(new Event("beforeprint"));
-    const isTooFull = (s) => s.scrollHeight > s.clientHeight + 1 || s.style.getPropertyValue("--scale") < 0.6;
+    const isTooFull = (s) => s.style.getPropertyValue("--scale") < 0.65;
     return [...document.querySelectorAll(".slide")].filter(isTooFull).map((s) => s.id);
 }"""
 
@@ -38,14 +38,26 @@ def test_every_chapter_has_a_deck_whose_slides_fit_in_large_type(tab, deck, chap
     assert tab.evaluate(TOO_FULL) == []
 
 
-def test_slides_are_the_written_ones_or_else_cut_from_the_page(site):
-    titles = [title.text for title in parsed(site / "book/ch2/slides.html").select(".slide h2")]
-    written = [title.text for title in article(site, "book/ch2/least-squares").select(".slide-title")]
-    assert written and [title for title in titles if title in written][: len(written)] == written
-    deck, page = parsed(site / "book/ch3/slides.html"), article(site, "book/ch3/logistic")
-    for selector, attribute in (("img", "src"), (".selfcheck-question", "id")):
-        shown = {tag[attribute] for tag in deck.select(selector)}
-        assert set() < {tag[attribute] for tag in page.select(selector)} <= shown
+def test_each_page_links_to_its_part_of_the_deck_which_holds_its_written_slides(site):
+    address = parsed(site / "book/ch3/logistic.html").select_one(".tool-slides")["href"]
+    opening = parsed(site / "book/ch3/slides.html").select_one(address.removeprefix("slides.html"))
+    written = [title.text for title in article(site, "book/ch3/logistic").select(".slide-title")]
+    following = [slide.h2.text for slide in opening.find_next_siblings(limit=len(written) + 1)]
+    assert opening.h2.text == "Logistic regression" and opening.select("li")
+    assert written and following == [*written, "Summary"]
+
+
+def test_a_slide_shows_the_exhibit_above_it_without_the_caption_or_the_r_code(site):
+    slides = {
+        slide.h2.text: slide for slide in parsed(site / "book/ch1/slides.html").select(".slide:has(h2)")
+    }
+    figure = slides["Plot before you fit"]
+    assert figure.img["src"].endswith(
+        article(site, "book/ch1/python").select_one("#ch1-first-plot img")["src"]
+    )
+    assert not figure.figcaption
+    code = slides["A model formula: outcome ~ predictors"].text
+    assert "smf.ols" in code and "Intercept" in code and "lm(" not in code
 
 
 @pytest.mark.parametrize("control", [".explore-handle", "[type=range]", "[type=radio]", "[type=text]"])

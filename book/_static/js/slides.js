@@ -6,19 +6,31 @@ const slides = [...document.querySelectorAll(".slide")];
 const parts = document.querySelector(".slide-controls select");
 const STEPS = { ArrowRight: 1, PageDown: 1, " ": 1, ArrowLeft: -1, PageUp: -1, Home: -Infinity, End: Infinity };
 const CONTROLS_HEIGHT = 44;
-const SMALLEST_SCALE = 0.5;
+const SMALLEST_PERCENT = 50;
 // Controls that use the arrow keys themselves.
 const STEERED = "input, select, .explore-handle";
 let current = 0;
 let usesPointer = false;
 
-// On a projector nobody can scroll, so a full slide shrinks until it fits.
+const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+
+/** On a projector nobody can scroll, so a full slide shrinks until it fits. Returns how large its exhibit is then. */
+function shrink(slide, isBeside) {
+  slide.classList.toggle("beside", isBeside);
+  const boxes = [slide, ...slide.querySelectorAll(".slide-body, .slide-body > *")];
+  let percent = 100;
+  do slide.style.setProperty("--scale", percent / 100);
+  while (boxes.some(overflows) && (percent -= 5) >= SMALLEST_PERCENT);
+  const image = slide.querySelector(".slide-figure img");
+  if (!image) return percent;
+  return percent * Math.min(image.clientWidth / image.getAttribute("width"), image.clientHeight / image.getAttribute("height"));
+}
+
+/** The words go below the exhibit, unless it is larger with them beside it. */
 function fit(slide) {
-  const body = slide.querySelector(".slide-body") ?? slide;
-  for (let scale = 1; scale >= SMALLEST_SCALE; scale -= 0.05) {
-    slide.style.setProperty("--scale", scale);
-    if (slide.scrollHeight <= slide.clientHeight + 1 && body.scrollWidth <= body.clientWidth + 1) break;
-  }
+  const hasBoth = slide.querySelector(".slide-figure + .slide-text") && !slide.querySelector(".equation, .explorable");
+  const sizeWithWordsBeside = hasBoth ? shrink(slide, true) : 0;
+  if (shrink(slide, false) < sizeWithWordsBeside) shrink(slide, true);
 }
 
 function fillScreen() {
@@ -72,10 +84,7 @@ for (const divider of document.querySelectorAll(".slide-divider")) {
   parts.append(new Option(divider.querySelector("h1, h2").textContent, slides.indexOf(divider)));
 }
 parts.addEventListener("change", () => show(Number(parts.value)));
-for (const image of document.querySelectorAll(".slide-figure img")) {
-  image.loading = "eager";
-  image.closest(".slide-body").classList.toggle("wide-figure", image.getAttribute("width") > 1.95 * image.getAttribute("height"));
-}
+for (const image of document.images) image.loading = "eager";
 for (const name of ["load", "submit", "toggle"]) addEventListener(name, () => fit(slides[current]), true);
 for (const name of ["resize", "fullscreenchange"]) addEventListener(name, fillScreen);
 addEventListener("beforeprint", () => slides.forEach(fit));
