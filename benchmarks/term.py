@@ -5,39 +5,45 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis, put_in_force, rules_in_force
+from autograder.downloads.attempts import Attempt
 from autograder.exercise.loading import copy_exercise
-from autograder.gradebook.attempts import read_attempts, reconcile, save_attempts
+from autograder.gradebook.attempts import read_attempts, reconcile_all, save_attempts
+from autograder.gradebook.crediting import HandedIn
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.people import read_directory, save_directory
 from autograder.grading.setup import release
+from autograder.people.groups import Groups
 
 
 def fill_term(root: Path, exercise: str, exercises: int) -> None:
     """Each copy of the exercise gets the same attempts and outcomes. Every plot and written answer gets a mark."""
-    course = Course(root)
-    for copy in (f"{exercise}_copy{number}" for number in range(1, exercises)):
+    course, copies = Course(root), [f"{exercise}_copy{number}" for number in range(1, exercises)]
+    for copy in copies:
         copy_exercise(course.exercises / exercise, course.exercises / copy)
         release(course, copy)
         put_in_force(course, copy, rules_in_force(course, exercise))
-        with connect(course) as connection, transaction(connection):
-            _repeat(course, Ledger(connection, exercise), Ledger(connection, copy))
-    with connect(course) as connection:
+    with connect(course) as connection, transaction(connection):
+        connection.execute("PRAGMA cache_size = -500000")
+        first, directory = Ledger(connection, exercise), read_directory(course, connection)
+        originals = read_attempts(first).values()
+        outcomes = {work.attempt: work.outcome for work in first.works().values()}
+        for copy in copies:
+            attempts = [_sent_for(copy, attempt) for attempt in originals]
+            save_attempts(Ledger(connection, copy), attempts)
+            directory.meet(copy, HandedIn(copy, attempts, [], Groups()).sightings())
+        save_directory(connection, directory)
+        ledgers = [Ledger(connection, copy) for copy in copies]
+        reconcile_all(course, ledgers, has_news=True)
+        for ledger in ledgers:
+            basis, questions = marking_basis(course, ledger.exercise_id), ledger.questions()
+            for work in ledger.works().values():
+                if outcome := outcomes.get(work.attempt):
+                    ledger.save_outcome(work, replace(outcome, stamp=work.stamp(basis)), questions)
         connection.execute(
             "UPDATE grade SET manual_score = 0.5, needs_manual_grade = 0 WHERE auto_score IS NULL"
         )
 
 
-def _repeat(course: Course, first: Ledger, copy: Ledger) -> None:
-    attempts = (
-        replace(
-            attempt, upload=replace(attempt.upload, sender=attempt.upload.sender.within(copy.exercise_id))
-        )
-        for attempt in read_attempts(first).values()
-    )
-    save_attempts(copy, attempts)
-    reconcile(course, copy, has_news=True)
-    outcomes = {work.attempt: work.outcome for work in first.works().values()}
-    basis, questions = marking_basis(course, copy.exercise_id), copy.questions()
-    for work in copy.works().values():
-        if outcome := outcomes.get(work.attempt):
-            copy.save_outcome(work, replace(outcome, stamp=work.stamp(basis)), questions)
+def _sent_for(exercise: str, attempt: Attempt) -> Attempt:
+    return replace(attempt, upload=replace(attempt.upload, sender=attempt.upload.sender.within(exercise)))

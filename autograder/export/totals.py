@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.course.folder import Course
-from autograder.gradebook.attempts import reconcile
-from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.attempts import reconcile_all
+from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.people import read_directory
 from autograder.gradebook.standings import Standings, Status
 from autograder.gradebook.warnings import warnings_about
 from autograder.grading.cores import on_all_cores
@@ -36,10 +35,8 @@ def read_totals(
     for exercise_id in set(exercise_ids) - set(course.released()):
         course.require_released(exercise_id)
     with course.locked():
-        with connect(course) as connection, transaction(connection):
-            directory = read_directory(course, connection)
-            for exercise_id in exercise_ids:
-                reconcile(course, Ledger(connection, exercise_id), directory=directory)
+        with connect(course) as connection:
+            directory = reconcile_all(course, [Ledger(connection, name) for name in exercise_ids])
         finder = Finder(directory)
 
         def read(exercise_id: str) -> Totals:

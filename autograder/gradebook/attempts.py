@@ -1,7 +1,8 @@
 """Stores an exercise's attempts and decisions, and keeps its works in line with them and with the people."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from pydantic import TypeAdapter
@@ -14,8 +15,9 @@ from autograder.gradebook.crediting import HandedIn, credit
 from autograder.gradebook.database import transaction, undamaged
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
-from autograder.people.directory import Directory
+from autograder.people.directory import Directory, Link
 from autograder.people.groups import Groups, read_groups
+from autograder.people.sender import sounds_like_a_group
 from autograder.people.unlisted_groups import likely_groups
 
 _ATTEMPTS, _ATTEMPT = TypeAdapter(list[Attempt]), TypeAdapter(Attempt)
@@ -56,35 +58,49 @@ def save_decisions(ledger: Ledger, decisions: Iterable[Decision]) -> None:
     )
 
 
-def reconcile(
-    course: Course, ledger: Ledger, has_news: bool = False, directory: Directory | None = None
-) -> Directory:
+def reconcile(course: Course, ledger: Ledger, has_news: bool = False) -> Directory:
     """Credits the work again if anything that it rests on has changed, and gives the directory.
 
     `has_news` says that attempts or decisions have just been saved. Do both in one transaction.
-    Giving the `directory` saves reading it again.
     """
-    if not ledger.connection.in_transaction:
-        with transaction(ledger.connection):
-            return reconcile(course, ledger, has_news, directory)
-    exercise_id, run = ledger.exercise_id, ledger.connection.execute
-    directory = directory or read_directory(course, ledger.connection)
+    return reconcile_all(course, [ledger], has_news)
+
+
+def reconcile_all(course: Course, ledgers: Sequence[Ledger], has_news: bool = False) -> Directory:
+    connection = ledgers[0].connection
+    with nullcontext() if connection.in_transaction else transaction(connection):
+        directory = read_directory(course, connection)
+        stored, links = (
+            dict(connection.execute("SELECT * FROM clinreg_credited")),
+            directory.links_by_exercise(),
+        )
+        for ledger in ledgers:
+            name = ledger.exercise_id
+            is_due = has_news or stored.get(name) != _grounds(course, directory, links, name)
+            if is_due and _credit_again(course, ledger, directory, name in stored):
+                links = directory.links_by_exercise()
+                grounds = _grounds(course, directory, links, name)
+                connection.execute("INSERT OR REPLACE INTO clinreg_credited VALUES (?, ?)", [name, grounds])
+    return directory
+
+
+def _grounds(course: Course, directory: Directory, links: Mapping[str, list[Link]], exercise_id: str) -> str:
+    """A digest of all that crediting reads, apart from the attempts and the decisions."""
+    pairs = [(link, directory.people[link.person]) for link in links.get(exercise_id, ())]
+    people = "".join([f"{link.evidence} {p.key} {p.standing} {p.id}\n" for link, p in pairs])
+    names = [person.names for link, person in pairs if sounds_like_a_group(link.sender)]
+    table = course.groups_file(exercise_id)
+    groups = hashlib.sha256(table.read_bytes()).hexdigest() if table else ""
+    unlisted = sorted(likely_groups(directory.people, links, exercise_id))
+    return digest_of(people, names, groups, unlisted, str(course.settings.time_zone))
+
+
+def _credit_again(course: Course, ledger: Ledger, directory: Directory, was_credited: bool) -> bool:
+    """False if there is nothing to credit."""
+    exercise_id, attempts = ledger.exercise_id, read_attempts(ledger)
     groups_file = course.groups_file(exercise_id)
-    groups_digest = hashlib.sha256(groups_file.read_bytes()).hexdigest() if groups_file else ""
-
-    def grounds() -> str:
-        links = [link for link in directory.links.values() if exercise_id in link.seen]
-        pairs = ((link, directory.people[link.person]) for link in links)
-        people = "".join(f"{link.evidence} {p.key} {p.standing} {p.id} {p.name}\n" for link, p in pairs)
-        people += "".join(sorted(likely_groups(directory, exercise_id)))
-        return digest_of(people, groups_digest, str(course.settings.time_zone))
-
-    stored = run("SELECT grounds FROM clinreg_credited WHERE exercise = ?", [exercise_id]).fetchone()
-    if not has_news and stored == (grounds(),):
-        return directory
-    attempts = read_attempts(ledger)
-    if not attempts and not groups_file and not stored:
-        return directory
+    if not (attempts or groups_file or was_credited):
+        return False
     groups = read_groups(groups_file, exercise_id) if groups_file else Groups()
     decisions, zone = read_decisions(ledger), course.settings.time_zone
     handed_in = HandedIn(exercise_id, list(attempts.values()), decisions, groups, zone)
@@ -97,5 +113,4 @@ def reconcile(
     save_attempts(ledger, (replace(a, folder=folders[a.number]) for a in attempts.values() if not a.folder))
     placed = (work if work.folder else replace(work, folder=folders[work.attempt]) for work in works.values())
     ledger.save_works(work for work in placed if work != before.get(work.key))
-    run("INSERT OR REPLACE INTO clinreg_credited VALUES (?, ?)", [exercise_id, grounds()])
-    return directory
+    return True

@@ -66,7 +66,9 @@ class _Owners:
     def __init__(self, handed_in: HandedIn, directory: Directory) -> None:
         self._directory, self._groups, self._exercise_id = directory, handed_in.groups, handed_in.exercise_id
         self._group_of = {person: group for group in self._groups.all for person in self._members(group)}
-        self._likely_groups = likely_groups(directory, self._exercise_id)
+        self._likely_groups = likely_groups(
+            directory.people, directory.links_by_exercise(), self._exercise_id
+        )
 
     def of(self, attempt: Attempt) -> list[int]:
         if group := self._group(attempt):

@@ -68,6 +68,7 @@ def connect(course: Course, *, scratch_copy: bool = False) -> Iterator[sqlite3.C
         raise UserError(f"The gradebook {path} is missing.", RESTORE)
     try:
         with closing(sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)) as stored:
+            stored.execute("PRAGMA cache_size = -64000")  # In KiB. One exercise of a large class then fits.
             if course.format < FORMAT:
                 from autograder.gradebook.migration import migrate
 

@@ -11,7 +11,8 @@ from typing import Annotated
 from pydantic import Field
 
 from autograder.gradebook.history import Event, History, now
-from autograder.gradebook.ledger import Ledger, Marking
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.nbgrader_rows import Marking
 from autograder.gradebook.rubrics import RubricInUse, authored_rubric, store_rubric, stored_rubrics
 
 Points = Annotated[float, Field(allow_inf_nan=False, strict=True)]

@@ -13,7 +13,8 @@ from autograder.course.release import read_release
 from autograder.downloads.records import Upload
 from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import connect
-from autograder.gradebook.ledger import Ledger, Marking
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.nbgrader_rows import Marking
 from autograder.gradebook.records import Question
 from autograder.gradebook.standings import NOT_GRADED, Standing, Standings, Status, tidy
 from autograder.gradebook.typed_ids import NO_FINDING

@@ -11,7 +11,8 @@ from autograder.course.deadlines import Deadlines, Lateness
 from autograder.course.folder import Course
 from autograder.course.release import marking_basis
 from autograder.errors import UserError
-from autograder.gradebook.ledger import Ledger, Marking
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.nbgrader_rows import Marking
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.typed_ids import NO_FINDING, check_typed_ids
 from autograder.gradebook.work import Work

@@ -128,7 +128,8 @@ def _groups(directory: Directory) -> set[str]:
     """The keys of the senders who are not on the roster, and seem to be groups."""
     founders = {person.founder for person in directory.people.values()} & directory.links.keys()
     exercise_ids = {name for key in founders for name in directory.links[key].seen}
-    likely = {key for name in exercise_ids for key in likely_groups(directory, name)}
+    by_exercise = directory.links_by_exercise()
+    likely = {key for name in exercise_ids for key in likely_groups(directory.people, by_exercise, name)}
     return {key for key in founders if key in likely or sounds_like_a_group(directory.links[key].sender)}
 
 

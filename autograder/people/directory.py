@@ -111,6 +111,13 @@ class Directory:
     def person_of(self, sender: Sender) -> Person:
         return self.people[self.links[sender.key].person]
 
+    def links_by_exercise(self) -> dict[str, list[Link]]:
+        found = defaultdict(list)
+        for link in self.links.values():
+            for exercise_id in link.seen:
+                found[exercise_id].append(link)
+        return found
+
     def meet(self, exercise_id: str, sightings: Iterable[tuple[Sender, Iterable[str]]]) -> bool:
         """Records all of an exercise's senders, with the ids typed. Says whether anything was new."""
         met: dict[str, Link] = {}

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from autograder.people.ids import id_from_name, id_key, name_words, safe_id
@@ -80,4 +80,9 @@ class Sender:
 def sounds_like_a_group(sender: Sender) -> bool:
     if sender.platform == "moodle" and sender.account == DEFAULT_GROUP:
         return True
-    return bool(_GROUP_NAME.search(" ".join(name_words(sender.name or sender.label))))
+    return _is_a_groups_name(sender.name or sender.label)
+
+
+@lru_cache(maxsize=10_000)
+def _is_a_groups_name(name: str) -> bool:
+    return bool(_GROUP_NAME.search(" ".join(name_words(name))))

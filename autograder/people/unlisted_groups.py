@@ -4,26 +4,27 @@ Canvas and Moodle put a group's name where the student's would be, and nothing e
 So the signs are a name that is not the account owner's, and classmates who seem to have handed nothing in.
 """
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from autograder.people.directory import Directory, Link
+from autograder.people.directory import Link, Person
 from autograder.people.ids import is_part_of_name, name_keys, name_words
 
 
-def likely_groups(directory: Directory, exercise_id: str) -> set[str]:
+def likely_groups(
+    people: Mapping[int, Person], by_exercise: Mapping[str, list[Link]], exercise_id: str
+) -> set[str]:
     """The keys of those senders."""
-    people = directory.people
-    links = [link for link in directory.links.values() if exercise_id in link.seen]
+    links = by_exercise.get(exercise_id, [])
     listed = [person for person in people.values() if person.standing == "listed"]
     if listed and not any(person.name for person in listed):
         return set()
-    sizes = Counter(() if listed else (name for link in directory.links.values() for name in link.seen))
-    fuller = [name for name, size in sizes.items() if size > len(links)]
+    fuller = [name for name, others in by_exercise.items() if len(others) > len(links)]
     odd, foreign = set(), set()
     for link in links:
         names, person = link.seen[exercise_id].names, people[link.person]
         if link.sender.platform not in ("canvas", "moodle") or not names:
+            continue
+        if listed and names == (person.name,) and person.standing != "unlisted":
             continue
         own = () if person.standing == "unlisted" else person.names
         own = own if listed else _names_in(link, fuller)
@@ -33,7 +34,7 @@ def likely_groups(directory: Directory, exercise_id: str) -> set[str]:
                 foreign.add(link.sender.key)
     # One changed surname, or one sender who is not on the roster, is common. Half of all senders is not.
     suspects = odd if len(odd) >= max(2, len(links) / 2) else foreign
-    class_size = len(listed) or max(sizes.values(), default=0)
+    class_size = len(listed) or max(map(len, by_exercise.values()), default=0)
     without_work = class_size - len({link.person for link in links})
     return suspects if len(suspects) <= 2 * without_work else set()
 

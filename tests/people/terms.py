@@ -9,6 +9,7 @@ from string import ascii_lowercase
 
 from autograder.course.release import marking_basis
 from autograder.downloads.inspection import UNTOUCHED
+from autograder.export.totals import read_totals
 from autograder.gradebook.attempts import read_attempts, reconcile
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
@@ -414,4 +415,6 @@ class Term:
             for result in results.values():
                 if result.marks and version_in(result) in self.marks:
                     assert result.marks["fit_plot"].by_hand, (exercise, result.student_id)
+            (totals,), _ = read_totals(self.room.course, [exercise], auto_only=False)
+            assert totals.marks == {r.person.key: (r.status, r.total) for r in results.values()}
         self.check()

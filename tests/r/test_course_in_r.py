@@ -13,7 +13,8 @@ from autograder.authoring.sample import answered_in_r, literal
 from autograder.cli.app import app
 from autograder.course.folder import Course
 from autograder.gradebook.database import connect, transaction
-from autograder.gradebook.ledger import Ledger, Marking
+from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.nbgrader_rows import Marking
 from autograder.gradebook.results import read_results
 from autograder.grading import pipeline
 from autograder.grading.setup import create_course, load_assignment
