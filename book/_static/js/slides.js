@@ -12,7 +12,8 @@ const STEERED = "input, select, .explore-handle";
 let current = 0;
 let usesPointer = false;
 
-const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+// Letters such as g reach a few pixels below their line.
+const overflows = (box) => box.scrollHeight > box.clientHeight + 4 || box.scrollWidth > box.clientWidth + 1;
 
 /** On a projector nobody can scroll, so a full slide shrinks until it fits. Returns how large its exhibit is then. */
 function shrink(slide, isBeside) {
