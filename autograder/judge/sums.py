@@ -6,16 +6,18 @@ from collections import defaultdict
 import numpy as np
 
 from autograder.exercise.miscalculations import miscalculations
+from autograder.exercise.models.fitting import Array
 from autograder.exercise.models.neighbours import distinct_models
 from autograder.exercise.models.outputs import Output, outputs_of
 from autograder.exercise.paper import Paper
-from autograder.exercise.question import Known, Value
+from autograder.exercise.question import Known, Question, Value
 from autograder.judge.leads import Leads
-from autograder.judge.matching import are_the_same, evidence, is_exactly, is_placeholder
+from autograder.judge.matching import are_the_same, evidence, has_many_figures, is_exactly, is_placeholder
 from autograder.judge.rule import ENOUGH_FOR_MODEL, Lead
 
 # Evidence in digits, for a slip with no rival of about its size. Ten rivals need one more.
 ENOUGH, WORTH_A_HINT = 1.8, 1.2
+ROUNDED_ON_THE_WAY = 0.008
 
 
 def search_sums(leads: Leads, names: list[str]) -> bool:
@@ -67,11 +69,19 @@ def _matches(leads: Leads, name: str, outputs: list[Output]) -> list[Lead]:
     return [
         Lead(known, evidence(value, known.value, right), needed=needed)
         for known in near
-        if is_exactly(value, known, question) and not are_the_same(known.value, right)
+        if _gives(known, value, question) and not are_the_same(known.value, right)
     ]
 
 
-def _rivals(values: np.ndarray, value: Value, right: Value) -> int:
+def _gives(known: Known, value: Value, question: Question) -> bool:
+    """A typed answer may come from inputs that were rounded too."""
+    is_typed = not has_many_figures(value) and np.allclose(
+        value, known.value, rtol=ROUNDED_ON_THE_WAY, atol=0
+    )
+    return is_typed or is_exactly(value, known, question)
+
+
+def _rivals(values: Array, value: Value, right: Value) -> int:
     """How many of the slips move the answer the same way as the student's, and about as far."""
     moves = (values - np.array(right)) / (np.array(value) - np.array(right) + 1e-300)
     alike = values[((moves > 1 / 2) & (moves < 2)).all(axis=1), 0]

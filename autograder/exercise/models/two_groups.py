@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.fitting import Array
 from autograder.exercise.models.linear import Linear
 from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step
@@ -16,7 +17,7 @@ TABLES, BASELINE = "ch9/tables-and-figures", "ch7/baseline-adjustment"
 def standardised_difference(column: str, group: str, data: pd.DataFrame) -> Question:
     """Group 1 minus group 0, divided by the root of the mean of their variances, as in a Table 1."""
 
-    def summary(name: str) -> np.ndarray:
+    def summary(name: str) -> Array:
         values, groups = data[name].to_numpy(dtype=float), data[group].to_numpy()
         each = (values[(groups == level) & ~np.isnan(values)] for level in (1, 0))
         return np.array([[len(own), own.mean(), own.var(ddof=1)] for own in each]).T
