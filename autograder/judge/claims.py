@@ -26,6 +26,7 @@ from autograder.judge.reading import Reading, coefficients_of
 
 MOST_FITS = 300  # For one student, whatever their record holds.
 MOST_READINGS = 120
+SUBGROUP = 0.7  # A model with less than this share of the rows.
 
 
 class Claims:
@@ -45,26 +46,29 @@ class Claims:
         return self.has_rightly(change)
 
     def has_rightly(self, change: Change) -> bool:
-        """Whether the student fitted the key's own version of each model that this would change."""
-        changed = [change.base] if change.base else [model.asked for model in self.paper.models]
-        return self._fitted_rightly.issuperset(changed)
+        """Whether the student fitted the model that this would change. Any right model vouches for the table."""
+        return change.base in self._fitted_rightly if change.base else bool(self._fitted_rightly)
 
     def show(self, changed: Paper) -> bool:
         """Whether the student really fitted one of these models."""
         return any(_is_fit_of(own, model) for own in self.others for model in changed.models)
 
-    def changes(self, *, thorough: bool) -> Iterator[Change]:
+    def changes(self, wrong: Sequence[Value], *, thorough: bool) -> Iterator[Change]:
         """The changes that lead to a recorded model, in the key's words where it has any.
 
         Only when `thorough` are the student's own columns guessed. A student who also fitted the right
         model has most likely used that one, so its versions wait until then too.
         """
-        models = distinct_models(self.paper.models)
+        models = list(
+            {(type(model), model.asked, id(model.design.data)): model for model in self.paper.models}.values()
+        )
         unfitted = [model for model in models if model.asked not in self._fitted_rightly]
         for own in reversed(self.others):
             if own not in self._understood:
                 yield from self._readings(own, unfitted, guessing=thorough)
-            if thorough:
+            # Models of subgroups are often fitted for a plot, and matter only if an answer comes from one.
+            is_subgroup = all(0 < own.rows < SUBGROUP * len(model.y) for model in models)
+            if thorough and (not is_subgroup or any(_has_estimate(own, value) for value in wrong)):
                 yield from self._readings(
                     own, [model for model in models if model not in unfitted], guessing=False
                 )
@@ -72,13 +76,11 @@ class Claims:
     def fewer_rows(self, value: Value) -> bool:
         """Whether this is a coefficient, or its ratio, in a model of the key's terms that was given too few rows."""
         return any(
-            matching.is_rounding_of(value, float(form))
+            _has_estimate(own, value)
             for own in self.others
             for model in self.paper.models
-            if 0 < own.rows < len(model.y) and model.asked not in self._fitted_rightly
+            if 0 < own.rows < len(model.y) and own not in self._understood
             if (own.family, len(coefficients_of(own))) == (model.family, len(model.terms))
-            for b in own.coefficients
-            for form in (b, np.exp(b))
         )
 
     def _readings(self, own: FittedModel, models: list[Fitted], *, guessing: bool) -> Iterator[Change]:
@@ -94,7 +96,9 @@ class Claims:
                 if self._fits == MOST_FITS:
                     return
                 self._fits += 1
-                change = _together([self._named.get(part.edits, part) for part in parts])
+                change = _together(
+                    [self._named.get(part.edits, part) if part.message else part for part in parts]
+                )
                 change = self._named.get(change.edits, change)
                 # Each program gives a curve other coefficients, so only the answers can confirm one.
                 if reading.terms.has_curve or _gives(own, reading.model, change):
@@ -111,6 +115,12 @@ class Claims:
     @cached_property
     def _named(self) -> dict[object, Change]:
         return {change.edits: change for change in self.paper.slips + self.paper.methods}
+
+
+def _has_estimate(own: FittedModel, value: Value) -> bool:
+    return any(
+        matching.is_rounding_of(value, float(form)) for b in own.coefficients for form in (b, np.exp(b))
+    )
 
 
 def _until_failure(differences: Iterator[list[Change]]) -> Iterator[list[Change]]:

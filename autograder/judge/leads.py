@@ -54,7 +54,7 @@ class Leads:
             self._try(change for change in paper.wrong_models if not self.claims.has_rightly(change))
         if len(self.of) > 1:
             listed = {lead.slip for leads in self.of.values() for lead in leads}
-            self._try(paper.slips_akin_to(listed))
+            self._try(change for change in paper.slips_akin_to(listed) if not self.claims.rule_out(change))
 
     def search(self, names: Iterable[str]) -> None:
         """Try the nearby models, until nothing better can be found for these answers."""
@@ -129,7 +129,7 @@ class Leads:
         """One fit may be a version of several of the key's models, so the key's own wrong models compete."""
         if not self._has_read_all:
             self._has_read_all = thorough
-            self._try(self.claims.changes(thorough=thorough))
+            self._try(self.claims.changes([self.values[name] for name in self.of], thorough=thorough))
             if any(lead.shown for leads in self.of.values() for lead in leads):
                 self._try(self.paper.wrong_models)
 

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+
+import numpy as np
+import pandas as pd
 
 from autograder.exercise.models import changes
 from autograder.exercise.models.change import Change, change_to
 from autograder.exercise.models.coding import binary_outcome, levels_of, measured, reference_of
 from autograder.exercise.models.design import Formula, Term, columns_in, is_special
 from autograder.exercise.models.fitted import Fitted
-from autograder.exercise.models.subsets import subsets_of_size
+from autograder.exercise.models.subsets import ROWS_LEFT_OUT, subsets_of_size
 from autograder.exercise.paper import Paper
 from autograder.judge.fitted import FittedModel
 from autograder.judge.further import other_tables
@@ -59,11 +63,22 @@ class Reading:
         event = "" if self.terms.own else binary_outcome(self.model)
         for rows in self._other_rows(theirs):
             if parts + rows:
-                yield parts + rows
+                yield [self._excused(part, rows) for part in parts] + rows
             if event and self.model.design.time is not None and not any(part.rows for part in rows):
                 yield [*parts, *rows, changes.status_reversed(base, event)]
             if event:
                 yield [*parts, *rows, changes.outcome_reversed(event)]
+
+    def _excused(self, part: Change, rows: list[Change]) -> Change:
+        """In one group alone, leaving out the column that defines the group is no second slip."""
+        if not part.drop or part.add or [change.name for change in rows] != [ROWS_LEFT_OUT]:
+            return part
+        table = rows[0].rows(self.data) if rows[0].rows else rows[0].edited(self.data)
+        is_constant = (
+            any(table[name].nunique() == 1 for name in columns_in(":".join(term), table))
+            for term in part.drop
+        )
+        return replace(part, message="") if all(is_constant) else part
 
     def _outcomes(self, *, guessing: bool) -> list[str]:
         """A name that is not in the table is the student's own copy of the outcome, perhaps transformed."""
@@ -144,7 +159,9 @@ class Reading:
                 yield changes.other_reference(column, reference, bare[0])
 
     def _other_rows(self, theirs: Formula) -> Iterator[list[Change]]:
-        usable = self.data[columns_in(str(theirs), self.data)].notna().all(axis=1).to_numpy()
+        usable = np.all(
+            [pd.notna(self.data[name].to_numpy()) for name in columns_in(str(theirs), self.data)], axis=0
+        )
         base, count = self.model.asked, self.own.rows
         if count in (0, usable.sum()):
             yield []

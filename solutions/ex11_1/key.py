@@ -83,7 +83,7 @@ def crude_questions(data):
 
 
 def informative_sets(data):
-    exposed = data.groupby("matched_set")["high_flc"].sum()
+    exposed = np.bincount(data["matched_set"].factorize()[0], data["high_flc"]).astype(int)
     none, one, two, three = np.bincount(exposed, minlength=4)
     question = (
         row("Informative sets", one + two, lesson=MATCHING)

@@ -109,7 +109,9 @@ def with_mistakes(question, mistakes):
     """A mistake that gives the right value, or the value of an earlier mistake, cannot be told from it."""
     taken = set()
     for name, value in mistakes:
-        if value not in taken and not math.isclose(value, question.value, rel_tol=5e-4):
+        if name in (MEDIAN, "heaviest removed"):
+            question = question.rarely(name, value, MESSAGES[name])
+        elif value not in taken and not math.isclose(value, question.value, rel_tol=5e-4):
             question = question.mistake(name, value, MESSAGES[name], same_as=CODE_KEPT * (name == ZEROS))
             taken.add(value)
     return question

@@ -178,8 +178,91 @@ SLIPS = [
         "chose confounder",
     ),
 ]
+# Slips that no key lists and that are no neighbour, which typed numbers show all the same.
+FURTHER_SLIPS = [
+    ("ex1_1", {"a = table.loc[1, 1]": "a = table.loc[1, 1] + 9"}, "risk_smokers", "table misread"),
+    ("ex1_1", {"b = table.loc[1, 0]": "b = table.loc[0, 1]"}, "risk_smokers", "table misread"),
+    ("ex1_1", {"c / (c + d)": "c / d"}, "risk_difference", "the odds made from the risk in non-smokers used"),
+    ("ex3_1", {"data=data)": "data=data.head(100))"}, "intercept", "rows left out"),
+    ("ex3_1", {"data=data)": "data=data.query('age < 70'))"}, "intercept", "rows left out"),
+    ("ex3_1", {"[patient_age]": "[47]"}, "mean_ci", "another value used"),
+    (
+        "ex3_1",
+        {'"obs_ci_lower", "obs_ci_upper"': '"mean", "obs_ci_lower"'},
+        "prediction_interval",
+        "estimate for an end",
+    ),
+    ("ex3_2", {"= model.conf_int()": "= age_model.conf_int()"}, "age_adjusted_ci", "unadjusted for adjusted"),
+    (
+        "ex3_2",
+        {'age + sex + bmi", data=data': 'age + bmi", data=data.query("sex == 1")'},
+        "age_adjusted",
+        "rows left out",
+    ),
+    (
+        "ex3_4",
+        {'model = smf.ols("sbp ~ age", data=data)': 'model = smf.ols("sbp ~ age", data=clinic_a)'},
+        "shapiro_p",
+        "wrong table",
+    ),
+    ("ex3_4", {"4 / len(data)": "4 / 2"}, "n_flagged", "no row counted"),
+    (
+        "ex3_5",
+        {'model.params["sex"] + ': 'parallel.params["sex"] + '},
+        "sex_gap",
+        "another number for the coefficient of sex",
+    ),
+    (
+        "ex6_1",
+        {'"bone ~ " + age_curve': '"bone ~ bs(age, df=5)"'},
+        "curvature_f",
+        "predictor as another curve",
+    ),
+    (
+        "ex12_1",
+        {
+            'status="died"': 'status="alive"',
+            "treated_arm = ": 'data["alive"] = 1 - data["died"]\ntreated_arm = ',
+            "early_model =": 'early["alive"] = 1 - early["died"]\nearly_model =',
+        },
+        "hazard_ratio",
+        "outcome reversed",
+    ),
+]
 # Slips that are no neighbour of the key's model, so that only a record can show them.
 RECORDED_SLIPS = [
+    (
+        "ex12_1",
+        {'many_nodes"\nearly_model': 'many_nodes - treated"\nearly_model'},
+        "nodes_early",
+        "treated left out",
+    ),
+    ("ex3_1", {"data=data)": "data=data.query('40 <= age <= 70'))"}, "intercept", "rows left out"),
+    (
+        "ex3_2",
+        {
+            'sex + bmi", data=data': 'sex + obese", data=data.assign(obese=1 * (data["bmi"] >= 30))',
+            '= model.params["bmi"]': '= model.params["obese"]',
+        },
+        "age_adjusted",
+        "predictor split in two",
+    ),
+    (
+        "ex5_1",
+        {
+            '    "vomited ~ treated + female + hours", data=data, f': '    "vomited ~ treated + female", data=data, f'
+        },
+        "adjusted_rr",
+        "hours left out",
+    ),
+    (
+        "ex6_1",
+        {
+            'np.log(crp) ~ bmi + age", data=data': "y ~ bmi + age\", data=data.assign(y=np.log(data['crp'] + 1))"
+        },
+        "crp_ratio",
+        "another outcome",
+    ),
     ("ex3_2", {"age + sex + bmi": "age * sex + bmi"}, "age_adjusted", "age:sex added"),
     ("ex3_3", {"data=data)": 'data=data[data["age"] < 70])'}, "male_or", "rows left out"),
     (

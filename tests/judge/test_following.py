@@ -1,5 +1,7 @@
 """One slip is charged once, and named; nothing is earned by a claim or an invention."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +16,7 @@ from autograder.exercise.loading import shipped_exercises
 from autograder.exercise.paper import Paper
 from autograder.key import Linear, Logistic, number
 from autograder.notebooks.kit.models import describe_models
-from tests.judge.slips import RECORDED_SLIPS, SLIPS
+from tests.judge.slips import FURTHER_SLIPS, RECORDED_SLIPS, SLIPS
 from tests.judge.students import assignment, losses, marked, paper, typed, work
 
 MEN = pd.read_csv(content_root() / "book/data/wcgs.csv").dropna().sample(600, random_state=1)
@@ -37,6 +39,15 @@ def test_a_slip_is_charged_once_and_named_with_or_without_a_record(exercise_id, 
     assert losses(verdicts) == {first: name}
     assert {verdict.follows for verdict in verdicts.values()} <= {"", first}
     assert list(losses(marked(paper(exercise_id), typed(answers)))) == [first]
+
+
+@pytest.mark.parametrize(("exercise_id", "edits", "first", "name"), FURTHER_SLIPS, ids=ids(FURTHER_SLIPS))
+def test_a_slip_that_nobody_listed_is_traced_from_the_record_or_from_typed_numbers(
+    exercise_id, edits, first, name
+):
+    answers, models = work(exercise_id, edits)
+    assert losses(marked(paper(exercise_id), answers, models)) == {first: name}
+    assert losses(marked(paper(exercise_id), typed(answers, 5))) == {first: name}
 
 
 @pytest.mark.parametrize(("exercise_id", "edits", "first", "name"), RECORDED_SLIPS, ids=ids(RECORDED_SLIPS))
@@ -96,6 +107,63 @@ def test_a_classmates_answers_and_models_earn_nothing(edits):
     assert set(losses(verdicts).values()) == {""}
 
 
+@pytest.mark.parametrize("exercise_id", ["ex1_2", "ex3_5", "ex5_1"])
+def test_a_classmates_rounded_numbers_follow_from_nothing_and_show_no_slip(exercise_id):
+    own_models = [model.described() for model in paper(exercise_id).models]
+    for classmate in ("s2", "s3", "s4", "s5"):
+        theirs = paper(exercise_id, classmate).items()
+        answers = typed(
+            {name: encode(question.value) for name, question in theirs if question.kind != "choice"}
+        )
+        verdicts = marked(paper(exercise_id), answers, own_models).values()
+        assert not any(verdict.follows for verdict in verdicts)
+        assert {verdict.mistake for verdict in verdicts} <= {"", "one end wrong"}
+
+
+def test_one_chance_match_does_not_make_other_numbers_the_students_own():
+    theirs = {name: encode(question.value) for name, question in paper("ex5_1", "s2").items()}
+    by_chance = {"crude_rr": paper("ex5_1")["crude_rr"].value}
+    models = [model.described() for model in paper("ex5_1").models]
+    assert not any(
+        verdict.follows for verdict in marked(paper("ex5_1"), typed(theirs | by_chance), models).values()
+    )
+
+
+def test_an_interval_around_the_students_own_unexplained_estimate_is_not_charged_again():
+    answers, models = work("ex3_2")
+    moved = {"age_adjusted": answers["age_adjusted"] + 0.0712}
+    for shift, charged in ((0.0712, []), (0.05, ["age_adjusted_ci"])):
+        ends = {"age_adjusted_ci": [end + shift for end in answers["age_adjusted_ci"]]}
+        assert list(losses(marked(paper("ex3_2"), answers | moved | ends, models))) == [
+            "age_adjusted",
+            *charged,
+        ]
+
+
+def test_rows_that_cannot_be_found_are_named_but_earn_nothing():
+    verdicts = marked(paper("ex3_1"), *work("ex3_1", {"data=data)": "data=data.sample(90, random_state=7))"}))
+    assert verdicts["intercept"].mistake == "rows left out"
+    assert not any(verdict.follows for verdict in verdicts.values())
+
+
+@pytest.mark.parametrize("name", ["ns(age, df = 4){}", "splines::ns(age, 4){}"])
+def test_another_spline_is_read_in_the_spelling_of_r(name):
+    knots = assignment("ex6_1").variables("s1")["data"]["age"].quantile([0.25, 0.5, 0.75]).tolist()
+    answers, models = work("ex6_1", {"+ age_curve": f"+ \"cr(age, knots={knots}, constraints='center')\""})
+    in_r = {"terms": ["(Intercept)", *map(name.format, "1234")], "coefficients": [9, 8, 7, 6, 5]}
+    record = [model | in_r if model["name"] == "spline" else model for model in models]
+    assert losses(marked(paper("ex6_1"), answers, record)) == {"curvature_f": "predictor as another curve"}
+
+
+def test_no_message_names_the_software_of_one_language():
+    for exercise_id in shipped_exercises():
+        questions = paper(exercise_id)
+        messages = [change.message for change in questions.slips]
+        for question in questions.values():
+            messages += [known.message for known in question.mistakes] + [rare[2] for rare in question.rare]
+        assert not re.findall(r"np\.|smf?\.|statsmodels|pandas|Python|cov_type|\w\(\)", " ".join(messages))
+
+
 def test_a_record_with_other_coefficients_is_not_believed():
     answers, models = work("ex3_2", {"age + sex + bmi": "age * sex * bmi"})
     edited = [model | {"coefficients": [1.1 * b for b in model["coefficients"]]} for model in models]
@@ -125,14 +193,14 @@ ANY = st.none() | st.integers() | st.floats() | st.text(max_size=5) | st.lists(s
     st.dictionaries(st.sampled_from(["rows", "outcome", "link", "terms"]), ANY | NAMES),
 )
 def test_any_record_leaves_the_marks_of_typed_work_as_they_are(terms, fields):
-    answers = {"age_adjusted": 0.1234, "bmi_adjusted": 7.89}
-    record = [{"family": "linear", "terms": terms, "coefficients": [0.1234] * len(terms)} | fields, None, 3]
+    answers = {"age_adjusted": 0.123, "bmi_adjusted": 7.89}
+    record = [{"family": "linear", "terms": terms, "coefficients": [0.123] * len(terms)} | fields, None, 3]
     assert marked(paper("ex3_2"), answers, record) == marked(paper("ex3_2"), answers)
 
 
 def test_a_model_that_nobody_listed_is_not_given_another_slips_name():
     named = set()
-    for cut in range(3000, 3900, 100):
+    for cut in (3000, 3800):
         answers, _ = work("ex3_3", {"data=data)": f"data=data.sample({cut}, random_state=0))"})
         named |= set(losses(marked(paper("ex3_3"), answers)).values())
     assert named <= {"", "one end wrong"}

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.comparisons import OTHER_DECIMALS
 from autograder.exercise.models.fitting import Array, Fit, least_squares, sandwich
 from autograder.exercise.models.linear import Linear
-from autograder.exercise.models.model import OTHER_DECIMALS
 from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step
 

@@ -12,9 +12,9 @@ from autograder.exercise.estimation import counts
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS
 from autograder.exercise.models.design import columns_in
 from autograder.exercise.models.fitting import Array, Fit
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS
 from autograder.exercise.models.ratios import RatioModel
 from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step

@@ -30,6 +30,12 @@ def powers(values: Any, degree: int, knots: Sequence[float] = ()) -> Array:
     return np.hstack([x ** np.arange(1, degree + 1), np.maximum(x - np.array(knots) / 100, 0) ** degree])
 
 
+def _strata(*columns: Any) -> Array:
+    """A number for each combination of values."""
+    codes = [pd.factorize(np.asarray(column), use_na_sentinel=False)[0] for column in columns]
+    return np.asarray(np.ravel_multi_index(codes, [own.max() + 1 for own in codes]))
+
+
 _FUNCTIONS = {
     "np": np,
     "spline": spline,
@@ -37,7 +43,7 @@ _FUNCTIONS = {
     "log": np.log,
     "I": lambda value: value,
     "offset": lambda value: value,
-    "strata": lambda *columns: pd.MultiIndex.from_arrays(columns).factorize()[0],
+    "strata": _strata,
     "Surv": lambda time, event: np.column_stack([time, event]),
 }
 _CALLED = re.compile(r"(?<![\w.])(\w+)\(")
@@ -111,8 +117,8 @@ class Design:
             raise ValueError(f"the outcome of {formula} must be a number, or coded 0 and 1")
         special = {term[0]: _evaluate(term[0], self._columns) for term in formula.terms if is_special(term)}
         whole = ~np.isnan(x.sum(axis=1) + outcome.reshape(len(x), -1).sum(axis=1) + sum(special.values()))
-        for code in special:
-            whole &= data[columns_in(code, data)].notna().all(axis=1).to_numpy()
+        for name in columns_in(" ".join(special), data):
+            whole &= pd.notna(self._columns[name])
         self.rows = np.flatnonzero(whole)
         kept: Any = slice(None) if whole.all() else self.rows
         self.x: Array = x[kept, self._first :]

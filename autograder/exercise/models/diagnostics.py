@@ -6,9 +6,9 @@ import numpy as np
 from scipy import special
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.comparisons import p_decimals
 from autograder.exercise.models.fitting import Array, least_squares
 from autograder.exercise.models.linear import Linear
-from autograder.exercise.models.model import p_decimals
 from autograder.exercise.models.normality import shapiro_wilk
 from autograder.exercise.question import Question, number, row
 

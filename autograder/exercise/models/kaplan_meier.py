@@ -1,6 +1,7 @@
 """Questions on Kaplan–Meier curves."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,11 @@ from scipy import special
 from autograder.exercise.estimation.survival import Curve, kaplan_meier, log_rank
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models.changes import STATUS_REVERSED
+from autograder.exercise.models.coding import levels_of
+from autograder.exercise.models.comparisons import OTHER_DECIMALS
 from autograder.exercise.models.cox import CENSORING_IGNORED
-from autograder.exercise.models.design import Design, Formula, read_formula
+from autograder.exercise.models.design import Design, Formula, columns_in, read_formula
 from autograder.exercise.models.fitting import Array, around
-from autograder.exercise.models.model import OTHER_DECIMALS
 from autograder.exercise.question import Question, interval, number
 
 LESSON = "ch12/kaplan-meier"
@@ -32,7 +34,8 @@ class KaplanMeier:
             raise ValueError(
                 "Kaplan–Meier curves are written Surv(time, event) ~ group, with the event coded 1"
             )
-        self.time, self.event = design.time, design.y
+        self._design, self.time, self.event = design, design.time, design.y
+        self._other_columns = [name for name in data if name not in columns_in(formula, data)]
         self.group = data[columns[0]].to_numpy()[design.rows] if columns else np.zeros(len(design.y))
 
     def curve(self, group: Any = None) -> Curve:
@@ -53,6 +56,12 @@ class KaplanMeier:
         for other in (time - 1, time + 1) if 2 <= time <= 20 else ():
             message = "This reads the curve at another time. Read it at the time that the task gives."
             question = question.mistake("another time", levels[curve.step_at(other)], message)
+        by_position = (
+            "This takes the time for a position in the table. Find the last row at or before that time."
+        )
+        steps = np.unique(levels)[::-1]
+        for level in steps[int(time) : int(time) + 2] if time >= 2 else ():
+            question = question.rarely("position for time", level, by_position)
         return (
             self._with_slips(question, group, read)
             .expecting(mistake("percent for proportion", 100 * right))
@@ -137,9 +146,13 @@ class KaplanMeier:
         )
 
     def log_rank_p(self) -> Question:
-        def p_value(event: Array) -> float:
-            statistic, df = log_rank(self.time, event, self.group)
+        def p_value(event: Array, group: Array = self.group) -> float:
+            statistic, df = log_rank(self.time, event, group)
             return float(special.chdtrc(df, statistic))
+
+        def by_column(column: str) -> float:
+            data, rows = self._design.data, self._design.rows
+            return p_value(self.event, data[column].to_numpy()[rows]) if levels_of(column, data) else np.nan
 
         statistic, df = log_rank(self.time, self.event, self.group)
         question = number(
@@ -149,6 +162,9 @@ class KaplanMeier:
             printed=OTHER_DECIMALS,
             statistic=statistic,
         )
+        for column in self._other_columns:
+            message = f"This compares the groups of {column}. Compare the groups that the task names."
+            question = question.rarely("other groups compared", partial(by_column, column), message)
         return (
             question.expecting(mistake("statistic for p-value", statistic))
             .mistake(CENSORING_IGNORED[0], lambda: p_value(np.ones_like(self.event)), CENSORING_IGNORED[1])

@@ -10,9 +10,10 @@ from scipy import special
 from autograder.exercise.mistakes import CATALOGUE, mistake
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS
 from autograder.exercise.models.conditional import Conditional
 from autograder.exercise.models.fitting import Array, Fit
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, Model
+from autograder.exercise.models.model import Model
 from autograder.exercise.models.ratios import OddsRatioModel
 from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step

@@ -5,8 +5,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS, ORDINARY, OTHER_DECIMALS
 from autograder.exercise.models.fitting import around
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, ORDINARY, OTHER_DECIMALS, Model
+from autograder.exercise.models.model import Model
 from autograder.exercise.question import Known, Question
 from autograder.exercise.steps import step
 

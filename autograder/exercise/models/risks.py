@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.exercise.mistakes import mistake
+from autograder.exercise.mistakes import CATALOGUE, mistake
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.models.fitting import (
     ROBUST_KINDS,
     Array,
@@ -17,7 +18,6 @@ from autograder.exercise.models.fitting import (
     sandwich,
 )
 from autograder.exercise.models.logistic import Logistic
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.models.ratios import RATIO_DECIMALS
 from autograder.exercise.question import Known, Question, interval, number
 from autograder.exercise.steps import step
@@ -28,6 +28,7 @@ NOT_SET = (
     "This is the mean risk with everyone's own exposure. Set the exposure to one value before you predict."
 )
 RELATIVE = "This is the relative change in risk. Subtract the two risks, and do not divide."
+WRONG_ROW = CATALOGUE["wrong row"][0]
 NUDGE = 1e-6
 
 
@@ -63,9 +64,13 @@ class Risks:
         """The adjusted risk ratio, by Poisson or log-binomial regression or by standardisation."""
         b = step(self._poisson.b[self.column], COEFFICIENT_DECIMALS)
         label, method = "Adjusted risk ratio", "Poisson model"
+        question = number(
+            label, lambda b: np.exp(b), lesson=RATIOS, printed=RATIO_DECIMALS, method=method, b=b
+        )
+        for term in self._other_terms:
+            question = question.rarely("wrong row", np.exp(self.model.pick(self._poisson.b, term)), WRONG_ROW)
         return (
-            number(label, lambda b: np.exp(b), lesson=RATIOS, printed=RATIO_DECIMALS, method=method, b=b)
-            .also("standardisation", self.standardised[1] / self.standardised[0])
+            question.also("standardisation", self.standardised[1] / self.standardised[0])
             .also_slowly("log-binomial model", lambda: np.exp(self._log_binomial.b[self.column]))
             .expecting(
                 mistake("odds ratio for risk ratio", np.exp(self.model.b[self.exposure])),
@@ -92,6 +97,8 @@ class Risks:
             f"Poisson model with {kind} errors": partial(self._robust_poisson, kind)
             for kind in ROBUST_KINDS[:-1]
         }
+        for term in self._other_terms:
+            question = question.rarely("wrong row", np.exp(self.model.ends(fit, term)), WRONG_ROW)
         fits["log-binomial model"] = lambda: self._log_binomial
         return question.also_by_each(fits, self._ratio_ends).expecting(
             mistake("ordinary for robust", lambda: self._ratio_ends(self._poisson)),
@@ -155,6 +162,13 @@ class Risks:
         question = question.also_by_each(
             self.model.other_errors(), lambda fit: around(centre, fit.multiplier() * se(fit))
         )
+        sizes = np.bincount(self.exposed.astype(int))
+        crude = around(
+            np.diff(self.crude).item(), 1.96 * np.sqrt(np.sum(self.crude * (1 - self.crude) / sizes))
+        )
+        question = question.rarely("crude for standardised", crude, CATALOGUE["crude for standardised"][0])
+        for term in self._other_terms:
+            question = question.rarely("wrong row", partial(self._difference_ends, term), WRONG_ROW)
         return question.expecting(
             mistake("slope for difference", slope_ends),
             mistake("percent for proportion", lambda centre, z, se: 100 * around(centre, z * se)),
@@ -211,6 +225,18 @@ class Risks:
     def _difference_gradient(self) -> Array:
         slopes = self._steepness(self.designs @ self.model.fit.b)
         return (slopes[1] @ self.designs[1] - slopes[0] @ self.designs[0]) / len(self.exposed)
+
+    @property
+    def _other_terms(self) -> list[str]:
+        return [term for term in self.model.terms if term != self.exposure]
+
+    def _difference_ends(self, other: str) -> Any:
+        """Raises `ValueError` unless the other term is coded 0 and 1 too."""
+        return (
+            Risks(self.model, other).difference_interval().value
+            if other in self.model.design.data
+            else around(np.nan, 0)
+        )
 
     def _steepness(self, linear: Array) -> Array:
         """How fast each risk rises with the linear predictor."""

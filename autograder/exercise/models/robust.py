@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 
 from autograder.exercise.mistakes import CATALOGUE, mistake
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.models.fitting import ROBUST_KINDS, Array, around
 from autograder.exercise.models.linear import Linear
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS, OTHER_DECIMALS
 from autograder.exercise.question import Question, interval, number
 from autograder.exercise.steps import step
 

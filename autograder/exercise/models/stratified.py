@@ -10,8 +10,9 @@ from autograder.exercise.estimation import strata
 from autograder.exercise.mistakes import mistake
 from autograder.exercise.models import fitting
 from autograder.exercise.models.change import OtherFamily
+from autograder.exercise.models.comparisons import OTHER_DECIMALS
 from autograder.exercise.models.fitting import Array, Fit
-from autograder.exercise.models.model import OTHER_DECIMALS, Model
+from autograder.exercise.models.model import Model
 from autograder.exercise.models.ratios import OddsRatioModel
 from autograder.exercise.question import Question, number
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 
 from autograder.exercise.mistakes import mistake
+from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS
 from autograder.exercise.models.fitting import Array, least_squares, logistic
 from autograder.exercise.models.logistic import Logistic
-from autograder.exercise.models.model import COEFFICIENT_DECIMALS
 from autograder.exercise.question import Question, number
 from autograder.exercise.steps import step
 
