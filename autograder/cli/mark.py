@@ -73,14 +73,15 @@ def mark(
 
 def _exercise_to_open(course: "Course", exercise_id: str | None) -> str:
     """The first with marking to do, or else the last that was graded. Stale results are refused."""
-    from autograder.gradebook.results import read_results
+    from autograder.export.totals import read_totals
 
     graded = []
     for name in [exercise_id] if exercise_id else course.released():
-        works = read_results(course, name).works.values()
-        if any(work.status == "needs_marking" for work in works):
+        (totals,), _ = read_totals(course, [name], auto_only=False)
+        statuses = {status for status, _ in totals.marks.values()}
+        if "needs_marking" in statuses:
             return name
-        graded += [name] if works else []
+        graded += [name] if statuses - {"missing", "excused"} else []
     if not graded:
         raise UserError(
             "There is nothing to mark yet.", f"First run: clinreg grade {exercise_id or 'ID'} PATH"

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal
 
 Tone = Literal["right", "mistake", "unmatched", "plain"]
@@ -113,7 +113,12 @@ def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str,
     return best
 
 
-def readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
+@lru_cache(maxsize=64)  # A number is compared with hundreds of values.
+def readings(number: re.Match[str]) -> list[tuple[float, float]]:
+    return list(_readings(number))
+
+
+def _readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
     """Its value and the unit of its last digit. A comma may part thousands or stand for a point.
 
     A number such as 180 may have been rounded to tens.

@@ -13,6 +13,7 @@ from autograder.desk.page import desk_page
 from autograder.desk.summaries import Summaries
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
+from autograder.grading.cores import on_all_cores
 
 MARKER = r"\w[\w .-]{0,39}"
 
@@ -39,6 +40,12 @@ def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: 
         for name in sheet.rubrics:
             sheet.keep_rubric(name)
     key, packs = KeyValues(room.course, room.exercise_id, room.questions), []
+
+    def packed(code: str) -> tuple[dict[str, answers.Json], list[answers.Json]]:
+        found = {f"{name}/{code}": answers.answer(room, key, code, name) for name in waiting[code]}
+        return found, answers.notebook(room, code)
+
+    works = dict(zip(waiting, on_all_cores(packed, list(waiting)), strict=True))
     for marker, codes in shares(list(waiting), markers, overlap).items():
         share = [(code, name) for code in codes for name in waiting[code]]
         start = listing(room, Summaries(), set(share))
@@ -48,8 +55,8 @@ def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: 
                 row["returned"] = []  # A second marker must not see the first one's marks.
         pack = {
             "listing": start,
-            "answers": {f"{name}/{code}": answers.answer(room, key, code, name) for code, name in share},
-            "notebooks": {code: answers.notebook(room, code) for code in codes},
+            "answers": {place: answer for code in codes for place, answer in works[code][0].items()},
+            "notebooks": {code: works[code][1] for code in codes},
         }
         write_output(
             room.course, paths[marker], desk_page(room.results.title, {"pack": pack}).encode(), "--pack"

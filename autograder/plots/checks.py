@@ -44,7 +44,7 @@ def parallel() -> PlotCheck:
 def estimate(
     what: str, value: float, ends: Any, *, within: float = 0.03, as_point: bool = False
 ) -> PlotCheck:
-    """A point with its interval, across or upright. A bar will do for the point, unless `as_point`."""
+    """A point with its interval, across or upright. A bar or a line to it will do for the point, unless `as_point`."""
     values = {"value": float(value), "x": sorted(_numbers(ends).tolist())}
     return {"kind": "estimate", "what": what, "within": within, "as_point": as_point} | values
 

@@ -11,7 +11,7 @@ _MOST_ROWS = 40
 
 
 class _Row(NamedTuple):
-    """A point or a bar's top at `value` on the axis `along`, and at `place` on the other."""
+    """A point, a bar's top or a line's corner, at `value` on the axis `along`, and at `place` on the other."""
 
     along: str
     value: float
@@ -77,8 +77,10 @@ def row_names(panel: Part) -> list[tuple[str, ...]]:
 
 
 def _rows(panel: Part, along: str) -> Iterator[_Row]:
-    for mark in layers(panel, "points", "bars"):
-        if mark["count"] <= _MOST_ROWS:
+    for mark in layers(panel, "points", "bars", "line"):
+        # With error bars, pandas joins the estimates by a line and draws no points.
+        is_joining = len(set(mark["x"])) > 1 < len(set(mark["y"]))
+        if mark["count"] <= _MOST_ROWS and (mark["kind"] != "line" or is_joining):
             for value, place in zip(mark[along], mark[OTHER_SIDE[along]], strict=True):
                 yield _Row(along, value, place, mark)
 

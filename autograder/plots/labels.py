@@ -9,13 +9,14 @@ from autograder.plots.estimates import value_sides
 from autograder.plots.panels import OTHER_SIDE, Part, factors_drawn, layers, span
 
 _PLACEHOLDER = r"^\W*([xy]|none|index|[xy]? ?-?(label|axis)|values?|\d)?\W*$"
+_SPACING = re.compile(r"\\(cdot|times|[,;! ])")
 _TYPESETTING = re.compile(r"\\(math\w+|text\w*|rm|it|bf)|[$\\{}^]")
 _LEVEL = re.compile(r"\b9[059] ?%")
 # In a title, "(mmHg)" and "in years" give a unit. "Rises by 0.6 mmHg a year" does not.
 _UNIT_IN_TITLE = re.compile(
     r"[(\[]([^\d()\[\]]{1,20}2?)[)\]]|\b(?:in|(?=per\b))([^\d,;()]{1,14}2?)(?=$|[,;])"
 )
-_CLOSE_RANGES = 0.3
+_CLOSE_RANGES = 0.7  # A drawing keeps only some of the points, and may lack the outermost.
 
 
 def says(text: str, pattern: str) -> bool:
@@ -25,7 +26,7 @@ def says(text: str, pattern: str) -> bool:
 @lru_cache(maxsize=1024)
 def _plain(text: str) -> str:
     """`height_cm` and `mg/cm$^2$` as they are read. The 95% of an interval is no unit."""
-    text = unicodedata.normalize("NFKC", _TYPESETTING.sub("", text.replace(r"\,", " ")))
+    text = unicodedata.normalize("NFKC", _TYPESETTING.sub("", _SPACING.sub(" ", text)))
     return _LEVEL.sub("", text).replace("_", " ").replace("−", "-").strip()
 
 

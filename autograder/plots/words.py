@@ -56,8 +56,9 @@ SHARE: Units = ((1, but_not("", _PERCENT)), (100, ""))  # A share needs no unit,
 
 # Quantities
 _PRESSURE = r"pres+ure|\bs?bp|systol|\bsys\b"
-_BEFORE = r"base ?line|\bbase\b|start|before|initial|screen|\bpre(\b|.?t)|entry|first|(month|time) 0|randomi"
-_AFTER = r"final|after|follow|\bend|\bpost|outcome|change|(3|three)\W*mo|month 3|\blast"
+_BEFORE = r"base ?line|\bbase\b|start|before|initial|screen|\bpre(\b|.?t)|entry|first|randomi|enrol|recruit|inclusion"
+_BEFORE += r"|(month|week|day|time|visit) 0|\b0 mo|prior|admission"
+_AFTER = r"final|after|follow|\bend|\bpost|outcome|change|(3|three)\W*mo|(month|week) [1-9]|\blast"
 _DEATH = r"death|died|dying|dead|mortal|hazard|incidence|risk"
 _NOT_A_RISK = r"odds|logit|ratio"
 _PREDICTED = r"predict|\bpred\b|expect|estimat|fitted|model|forecast"
@@ -88,7 +89,10 @@ RISK = Quantity(
 PREDICTED_RISK = Quantity("predicted risk", but_not(_PREDICTED, f"{_OBSERVED}|{_NOT_A_RISK}"), SHARE)
 OBSERVED_RISK = Quantity(
     "observed risk",
-    f"{_OBSERVED}|" + but_not(f"fraction|proportion|share|rate|frequency|outcome|{_PERCENT}", _PREDICTED),
+    f"{_OBSERVED}|"
+    + but_not(
+        rf"fraction|proportion|share|rate|frequency|outcome|event|incidence|\w / \w|{_PERCENT}", _PREDICTED
+    ),
     SHARE,
 )
 RISK_DIFFERENCE = Quantity(
@@ -106,13 +110,15 @@ COUNT = Quantity(
 
 # Other words of an axis's label
 ANYTHING = ""
-FITTED = r"\bfit|predict|hat\b|ŷ"
-RESIDUAL = r"\bres"
+FITTED = r"\bfit|predict|estimat|expect|hat\b|\bhat ?y|ŷ"
+RESIDUAL = r"\bres|\berror|\by ?- ?(hat|ŷ)|observed (-|minus)"
 QUANTILE = r"quantile|theor|normal|expected|\bz\b"
-LEVERAGE = r"\blev|\bhat\b|\bh\b"
+LEVERAGE = r"\blev|\bhat(\b|.?val)|\bh\b"
 _LOGARITHM = r"\b(log|ln)\W*(of\W+)?(the\W+)?(odds|rate|ratio|i?rr\b|or\b)"
 ODDS_RATIO = but_not(r"odds|(?-i:\ba?ORs?\b)", _LOGARITHM)
-RATE_RATIO = but_not(r"ratio|\ba?i?rrs?\b|relative (rate|risk)", f"odds|hazard|{_LOGARITHM}")
+RATE_RATIO = but_not(
+    r"ratio|\ba?i?rrs?\b|relative|÷|divided|rate.*( / |\bvs\b|versus)", f"odds|hazard|{_LOGARITHM}"
+)
 
 # Groups and models. In a legend, the one that is listed first here must come first.
 _WOMEN, _MEN = r"wom[ae]n|\bfem", r"\b(m[ae]n|males?)\b"

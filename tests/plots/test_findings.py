@@ -40,7 +40,7 @@ def curves(first="Smokers", second="Non-smokers", other="non_smokers", scale="{}
         ("ex3_1", "ax.scatter(data.age[:120], data.sbp[:120])\n" + LINE + LABELS, {"points"}),
         ("ex3_1", "ax.scatter(data.age, model.fittedvalues)\n" + LINE + LABELS, {"points"}),
         ("ex3_1", DOTS + "ax.plot(data.age, 85 + 0.6 * data.age)" + LABELS, {"line"}),
-        ("ex3_1", DOTS + "ax.plot(data.age, data.sbp)" + LABELS, {"line"}),
+        ("ex3_1", DOTS + "ax.plot(data.age, data.sbp)" + LABELS, {"points", "line"}),
         ("ex3_1", DOTS + LINE + LABELS + "\nax.set_xlim(30, 40)", {"points", "line"}),
         ("ex3_1", DOTS + LINE + '\nax.set(ylabel="Age (years)", xlabel="SBP (mmHg)")', {"labels"}),
         ("ex3_3", curves(scale="100 * {}"), set()),

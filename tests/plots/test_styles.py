@@ -99,6 +99,8 @@ THREE_VALUES = 'y=rows * 3, x=np.r_[b, lo, hi], estimator="median", errorbar=("p
 @pytest.mark.parametrize(
     ("code", "fails"),
     [
+        (ACROSS + "ax.errorbar(b, rows, xerr=[b - lo, hi - b])", ""),
+        (ACROSS + "ax.errorbar(b, rows, xerr=[b - lo, hi - b], fmt='none', capsize=3)", "estimates names"),
         (ACROSS + "ax.barh(rows, b, xerr=[b - lo, hi - b])", ""),
         (f'sns.pointplot({THREE_VALUES}, linestyle="none", ax=ax);' + ACROSS, ""),
         (ACROSS + FOREST.replace("rows", "[0, 1]") + "[ax.text(b[i], i + 0.1, rows[i]) for i in (0, 1)]", ""),
@@ -154,7 +156,11 @@ def test_slopes_that_are_close_are_not_parallel():
         (words.per(words.YEAR), ["mmHg/yr", "for each extra year", "per 1 year"], ["per 10 years", "years"]),
         (words.per(words.BMI_UNIT), ["mmHg/(kg/m²)", "per BMI unit"], ["Slope for BMI (mmHg)"]),
         (words.per(words.YEAR, 10), ["per decade", "per 10 y"], ["per year"]),
-        (words.MG_PER_CM2[0][1], ["mg/cm²", r"$\mathrm{mg\,cm^{-2}}$"], ["mg/dL", "g/cm2", "mg/cm³"]),
+        (
+            words.MG_PER_CM2[0][1],
+            ["mg/cm²", r"$\mathrm{mg\,cm^{-2}}$", r"mg$\cdot$cm$^{-2}$"],
+            ["mg/dL", "g/cm2", "mg/cm³"],
+        ),
         (words.ODDS_RATIO, ["aOR (log scale)", "Odds ratio"], ["log odds ratio", "fell or not"]),
         (words.WOMEN, ["Sex: F", "females"], ["Men and women", "Male"]),
         (words.UNADJUSTED, ["Age only", "sbp ~ age", "Not adjusted"], ["Age + BMI only", "Adjusted"]),

@@ -21,7 +21,7 @@ export function commentBox(question, comment, write) {
   const used = reusable(question);
   const offers = h("ul.bare.offers");
   const preview = h("div.preview", { "aria-label": "The comment as the student will see it", role: "group" });
-  const box = h("textarea", { id: "comment", rows: 2, maxlength: LONGEST, value: comment, placeholder: "Markdown and $maths$ work here" });
+  const box = h("textarea", { id: "comment", rows: question.items.length > 3 && !comment ? 1 : 2, maxlength: LONGEST, value: comment, placeholder: "Markdown and $maths$ work here" });
 
   function draw() {
     const written = paragraphs(box.value);

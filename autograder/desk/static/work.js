@@ -1,10 +1,11 @@
 // Shows what a student made: an answer with the checks on it, and the notebook behind it.
 
-import { h, openDialog } from "desk/dom.js";
+import { counted, h, openDialog } from "desk/dom.js";
 import { backend } from "desk/marking.js";
 import { findings } from "desk/rubric.js";
 import { fail, who } from "desk/state.js";
 
+const MOST_LISTED = 8;
 const TONES = { right: "✓ ", mistake: "✗ ", unmatched: "", plain: "" };
 
 export const picture = (address, code) => h("img", { src: address, alt: `The plot of ${who(code)}` });
@@ -21,10 +22,14 @@ export function answerBody(question, answer, code) {
 }
 
 function numbers(answer) {
-  const list = (title, entries) => entries.length > 0 && [h("h3", {}, title), h("ul.bare", {}, entries.map(entry => h("li", {}, entry)))];
+  const items = entries => h("ul.bare", {}, entries.map(entry => h("li", {}, entry)));
+  const list = (title, entries) => entries.length > 0 && [h("h3", {}, title), items(entries)];
+  const explained = ({ text, tone, meaning }) => [h("mark", { class: `${tone}-number` }, text), ` ${TONES[tone]}${meaning}`];
+  // A paragraph full of right numbers would push the wrong ones off the screen.
+  const folded = answer.numbers.length > MOST_LISTED ? answer.numbers.filter(({ tone }) => tone === "right") : [];
   return h("div.numbers", {},
-    list("In this answer", answer.numbers.map(({ text, tone, meaning }) =>
-      [h("mark", { class: `${tone}-number` }, text), ` ${TONES[tone]}${meaning}`])),
+    list("In this answer", answer.numbers.filter(each => !folded.includes(each)).map(explained)),
+    folded.length > 0 && h("details", {}, h("summary", {}, `✓ ${counted(folded.length, "right value")}`), items(folded.map(explained))),
     list("Right on this student's data", answer.values.map(({ label, value }) => [h("strong", {}, value), ` ${label}`])));
 }
 
