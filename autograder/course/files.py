@@ -8,14 +8,16 @@ _JSON = json.JSONEncoder(sort_keys=True)
 
 
 def write_whole(path: Path, content: bytes | str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    if not path.parent.is_dir():
+        path.parent.mkdir(parents=True, exist_ok=True)
     # Writers hold the course lock, so one name will do, and the next write sweeps up after a kill.
     partial = path.with_name(".partial")
     try:
         partial.write_bytes(content.encode() if isinstance(content, str) else content)
         partial.replace(path)
-    finally:
+    except BaseException:
         partial.unlink(missing_ok=True)
+        raise
 
 
 def digest_of(*values: object) -> str:

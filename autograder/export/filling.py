@@ -9,7 +9,13 @@ from autograder.errors import UserError
 from autograder.export.places import find_lines
 from autograder.export.sheets import Line, Sheet, number_in
 from autograder.gradebook.results import StudentResult
+from autograder.people.unlisted_groups import is_among
 from autograder.tables import Row, as_text, csv_text
+
+_PERHAPS_GROUPS = (
+    "Handed in under another name than the sheet's. If that is a group's name, only the sender has a mark: "
+    "set `groups` in course.toml, and export again"
+)
 
 
 @dataclass
@@ -61,6 +67,8 @@ def fill(
         if line is None:
             filled.remarks["Not found in the sheet, so enter these by hand"].append(student.student_id)
         elif grade := _grade(filled, line, student, total_max):
+            if _came_under_another_name(student, line):
+                filled.remarks[_PERHAPS_GROUPS].append(student.student_id)
             comment = _comment(filled, line, student, (comments or {}).get(student.student_id, ""))
             changes[line.account] = {sheet.grade_column: grade, **comment}
 
@@ -71,6 +79,15 @@ def fill(
             filled.rows.append(_cells(sheet, line.row, changes.get(line.account, {})))
     filled.written = len(changes)
     return filled
+
+
+def _came_under_another_name(student: StudentResult, line: Line) -> bool:
+    """With no roster, the sheet is the first thing to show that a Canvas download had a group's name."""
+    sender = student.upload.sender if student.upload else None
+    if not (sender and sender.platform == "canvas" and sender.name and line.student.name) or student.group:
+        return False
+    is_unlisted = student.person is not None and student.person.standing == "unlisted"
+    return is_unlisted and not is_among([sender.name], [line.student.name])
 
 
 def _maximum(sheet: Sheet, out_of: float | None) -> float:

@@ -4,7 +4,7 @@ Canvas and Moodle put a group's name where the student's would be, and nothing e
 So the signs are a name that is not the account owner's, and classmates who seem to have handed nothing in.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from autograder.people.directory import Link, Person
 from autograder.people.ids import is_part_of_name, name_keys, name_words
@@ -28,7 +28,7 @@ def likely_groups(
             continue
         own = () if person.standing == "unlisted" else person.names
         own = own if listed else _names_in(link, fuller)
-        if (own or listed) and not _is_among(names, own):
+        if (own or listed) and not is_among(names, own):
             odd.add(link.sender.key)
             if own and not any(word in "".join(name_words(" ".join(names))) for word in _words(own)):
                 foreign.add(link.sender.key)
@@ -43,7 +43,7 @@ def _names_in(link: Link, exercise_ids: Iterable[str]) -> tuple[str, ...]:
     return tuple(name for each in exercise_ids if each in link.seen for name in link.seen[each].names)
 
 
-def _is_among(names: tuple[str, ...], own: tuple[str, ...]) -> bool:
+def is_among(names: Iterable[str], own: Sequence[str]) -> bool:
     return any(
         not name_keys(name).isdisjoint(name_keys(other)) or is_part_of_name(name, other)
         for name in names

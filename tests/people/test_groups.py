@@ -97,6 +97,12 @@ def test_without_a_roster_other_exercises_show_that_a_name_is_a_groups(room, gro
     assert (room.versions(), room.versions(SECOND)) == ({"11": "held"}, {"11": "first", "12": "first"})
 
 
+def test_with_nothing_else_known_canvass_sheet_shows_that_a_name_may_be_a_groups(room):
+    room.grade(canvas("orcas", 11, 900, work("001")) | canvas("mosscy", 13, 901, work("003")))
+    sheet = 'Student,ID,Section,ex3_1 (1)\nPoints Possible,,,7\n"Rivera, Ana",11,A,\n"Moss, Cy",13,A,\n'
+    assert "and export again: 11\n" in room.fill(sheet, "--auto-only")[1]
+
+
 def test_a_changed_name_is_not_taken_for_a_groups(room):
     room.roster(CANVAS_GROUPS)
     assert room.grade(canvas("silvaana", 11, 900, work("001")))["001"] == "first"
