@@ -167,6 +167,13 @@ def test_pages_offer_the_pdf_and_open_in_colab_and_binder(built):
     assert page.select('a[href="../../_downloads/book.pdf"]')
 
 
+def test_a_page_without_written_slides_gets_one_for_each_question(built):
+    deck = parsed(built / "book/ch3/slides.html")
+    assert [question.text.strip() for question in deck.select(".slide .selfcheck-question")] == [
+        "Six sevens?"
+    ]
+
+
 def test_the_pdf_has_true_page_numbers_links_and_answers_apart_from_questions(built):
     pdf = PdfReader(built / "_downloads/book.pdf")
     pages = [" ".join(page.extract_text().split()) for page in pdf.pages]

@@ -47,6 +47,12 @@ def test_each_page_links_to_its_part_of_the_deck_which_holds_its_written_slides(
     assert written and following == [*written, "Summary"]
 
 
+def test_no_slide_block_is_left_on_a_page_as_text(site):
+    assert [
+        page for page in WRITTEN if "{slide}" in (site / f"{page}.html").read_text(encoding="utf-8")
+    ] == []
+
+
 def test_a_slide_shows_the_exhibit_above_it_without_the_caption_or_the_r_code(site):
     slides = {
         slide.h2.text: slide for slide in parsed(site / "book/ch1/slides.html").select(".slide:has(h2)")
