@@ -97,7 +97,8 @@ def find_steps(panel: Part, x: Any, y: Any, within: float) -> Names:
         on_step = (at_y >= np.minimum(*sides) - reach_y) & (at_y <= np.maximum(*sides) + reach_y)
         return bool(on_step.all() and _spans(at_x, x))
 
-    if (in_view(panel, "x", x) & in_view(panel, "y", y)).mean() < 0.7:
+    shown = in_view(panel, "x", x)  # The thin tail of a survival curve is often left off.
+    if not shown.any() or np.ptp(x[shown]) < np.ptp(x) / 2 or in_view(panel, "y", y[shown]).mean() < 0.95:
         return None
     return [(layer["name"],) for layer in layers(panel, "steps") if follows(layer)] or None
 

@@ -206,3 +206,18 @@ def test_every_screen_is_accessible(page, server, ana, scheme):
     page.click("#tab-students")
     page.get_by_role("button", name="s4004").click()
     check(".result")
+
+
+def test_the_gallery_and_the_search_of_a_large_class_wait_for_what_the_listing_left_out(page, server):
+    def as_for_a_large_class(route):
+        listing = route.fetch().json()
+        for row in (row for question in listing["questions"] for row in question["rows"][1:]):
+            del row["group"], row["text"]
+        route.fulfill(json=listing)
+
+    page.route("**/listing", as_for_a_large_class)
+    page.goto(f"{server.address}#gallery/{PLOT}/")
+    expect(page.locator(".tile")).to_have_count(4)
+    press(page, "g", "q", "/")
+    page.keyboard.type("window.ran")
+    expect(page.locator(".sheet")).to_contain_text("1 of 1")

@@ -93,6 +93,7 @@ def test_a_survival_curve_must_go_down_in_steps_at_the_right_times():
     assert passes(drawn(lambda ax: ax.step(times, survival, where="post")), check)
     assert not passes(drawn(lambda ax: ax.step(times, survival, where="pre")), check)
     assert not passes(drawn(lambda ax: ax.plot(times, survival)), check)
+    assert not passes(drawn(lambda ax: (ax.step(times, survival, where="post"), ax.set_xlim(0, 2))), check)
 
 
 def test_without_a_drawing_nothing_is_claimed():
