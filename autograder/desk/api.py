@@ -33,7 +33,8 @@ class Desk:
 
     def listing(self) -> Json:
         room = self._look_again()[0]
-        return listing(room, self._summaries, most_read=READ_AT_ONCE) | {"marker": self._marker}
+        is_small = len(room.works) <= READ_AT_ONCE
+        return listing(room, self._summaries, may_read=is_small) | {"marker": self._marker}
 
     def summaries(self, codes: Annotated[list[str], Field(max_length=READ_AT_ONCE)]) -> dict[str, Json]:
         """What the listing of a large class left out, so that the first answer need not wait for it."""

@@ -1,6 +1,5 @@
 """What the page starts from: each question with its rubric, and a line for each answer to it."""
 
-import math
 from collections.abc import Collection
 from dataclasses import asdict
 
@@ -19,14 +18,13 @@ def listing(
     room: Classroom,
     summaries: Summaries,
     only: Collection[tuple[str, str]] | None = None,
-    most_read: float = math.inf,
+    may_read: bool = True,
 ) -> Json:
-    """`only` has the codes and questions of one marker's share. Past `most_read` notebooks, rows lack summaries."""
+    """`only` has the codes and questions of one marker's share. Unless `may_read`, a row may lack its summary."""
     rows: dict[str, list[Json]] = {name: [] for name in room.rubrics}
     for code in room.works:
         if names := [name for name in rows if only is None or (code, name) in only]:
-            most_read -= not summaries.has(room, code)
-            summary = summaries.of(room, code) if most_read >= 0 or summaries.has(room, code) else {}
+            summary = summaries.of(room, code) if may_read or summaries.has(room, code) else {}
             for name in names:
                 rows[name].append(row(room, code, name) | summary.get(name, {}))
     return {
