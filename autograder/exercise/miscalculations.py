@@ -47,9 +47,9 @@ MOST_FORMULAS = 3
 
 def miscalculations(question: Question, outputs: Sequence[Output]) -> Iterator[Known]:
     """The likelier come first. `outputs` are the other numbers that the student had in front of them."""
-    for name, value, message in question.rare:
+    for name, value, message, same_as in question.rare:
         with suppress(ArithmeticError, ValueError):
-            yield Known(name, Step(value, question.inputs).value, message=message)
+            yield Known(name, Step(value, question.inputs).value, message=message, slip=same_as)
     if question.kind == "row":
         return
     right = question.value

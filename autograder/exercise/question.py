@@ -69,7 +69,7 @@ class Question:
     inputs: Mapping[str, Any] = field(default_factory=dict)
     rule: Step | None = None
     unnamed: tuple[str, ...] = ()
-    rare: tuple[tuple[str, Any, str], ...] = ()
+    rare: tuple[tuple[str, Any, str, str], ...] = ()
 
     @property
     def value(self) -> Any:
@@ -140,9 +140,9 @@ class Question:
         known = Known(name, value, None, message, lesson, None, self.inputs, same_as, misses_point)
         return self._but(mistakes=(*self.mistakes, known))
 
-    def rarely(self, name: str, value: Any, message: str) -> "Question":
+    def rarely(self, name: str, value: Any, message: str, *, same_as: str = "") -> "Question":
         """Name a mistake that is too unusual or too costly to try on every wrong answer."""
-        return self._but(rare=(*self.rare, (name, value, message)))
+        return self._but(rare=(*self.rare, (name, value, message, same_as)))
 
     def expecting(self, *mistakes: Known) -> "Question":
         """Add mistakes from the catalogue. Their formulas may use the question's inputs."""

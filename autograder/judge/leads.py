@@ -22,6 +22,7 @@ from autograder.judge.rule import ENOUGH_FOR_MODEL, NEARBY, Lead, listed_leads, 
 
 # Evidence, in digits.
 ENOUGH_FOR_SEVERAL = 1.5  # To name a slip that gives more than one of the answers.
+ENOUGH_FOR_KEYS_OWN = 1.5  # To name a wrong model that the key declares. These are few, and likely.
 CONVINCING = 2  # To look for no other model.
 CERTAIN = 4  # To stop a search that has begun.
 # When so many changes to a model, and all so far, have left a number as it was, it comes from another model.
@@ -177,4 +178,5 @@ class Leads:
             digits,
             change,
             shown,
+            needed=ENOUGH_FOR_KEYS_OWN if change in self.paper.wrong_models and not shown else 0,
         )

@@ -38,7 +38,7 @@ class Lead:
     digits: float
     change: Change | None = None
     shown: bool = False
-    needed: float = 0  # The evidence that it needs, where it is one of very many that were tried.
+    needed: float = 0  # The evidence that it needs, where that is not the usual for its kind.
 
     @property
     def slip(self) -> str:

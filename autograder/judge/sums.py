@@ -74,11 +74,9 @@ def _matches(leads: Leads, name: str, outputs: list[Output]) -> list[Lead]:
 
 
 def _gives(known: Known, value: Value, question: Question) -> bool:
-    """A typed answer may come from inputs that were rounded too."""
-    is_typed = not has_many_figures(value) and np.allclose(
-        value, known.value, rtol=ROUNDED_ON_THE_WAY, atol=0
-    )
-    return is_typed or is_exactly(value, known, question)
+    """Programs stop iterating at different points, and a typed answer may come from rounded inputs."""
+    tolerance = question.tolerance if has_many_figures(value) else ROUNDED_ON_THE_WAY
+    return np.allclose(value, known.value, rtol=tolerance, atol=0) or is_exactly(value, known, question)
 
 
 def _rivals(values: Array, value: Value, right: Value) -> int:

@@ -97,7 +97,7 @@ def questions(data):
     return {
         **crude_questions(data),
         "poisson_ratio": poisson.rate_ratio("treated").labelled("Poisson rate ratio"),
-        "dispersion": poisson.dispersion(),
+        "dispersion": poisson.dispersion().only("Pearson"),
         "nb_ratio": spread.rate_ratio("treated").labelled("Negative binomial rate ratio"),
         "nb_ratio_ci": spread.rate_ratio_interval("treated"),
         "alpha": spread.alpha(),

@@ -185,6 +185,13 @@ FURTHER_SLIPS = [
     ("ex1_1", {"c / (c + d)": "c / d"}, "risk_difference", "the odds made from the risk in non-smokers used"),
     ("ex3_1", {"data=data)": "data=data.head(100))"}, "intercept", "rows left out"),
     ("ex3_1", {"data=data)": "data=data.query('age < 70'))"}, "intercept", "rows left out"),
+    ("ex3_1", {"conf_int()": "conf_int(alpha=0.95)"}, "slope_ci", "5% interval"),
+    (
+        "ex10_1",
+        {'nb_model.params["alpha"]': 'np.exp(nb_model.params["alpha"])'},
+        "alpha",
+        "the exponential of the answer given",
+    ),
     ("ex3_1", {"[patient_age]": "[47]"}, "mean_ci", "another value used"),
     (
         "ex3_1",
@@ -231,6 +238,15 @@ FURTHER_SLIPS = [
 ]
 # Slips that are no neighbour of the key's model, so that only a record can show them.
 RECORDED_SLIPS = [
+    (
+        "ex3_3",
+        {
+            f'model.params["{term}"])': f'smf.logit("chd ~ {term}", data).fit(disp=0).params["{term}"])'
+            for term in ("male", "smoker")
+        },
+        "male_or",
+        "unadjusted for adjusted",
+    ),
     (
         "ex12_1",
         {'many_nodes"\nearly_model': 'many_nodes - treated"\nearly_model'},

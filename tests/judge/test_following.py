@@ -155,6 +155,23 @@ def test_another_spline_is_read_in_the_spelling_of_r(name):
     assert losses(marked(paper("ex6_1"), answers, record)) == {"curvature_f": "predictor as another curve"}
 
 
+def test_a_wrong_row_is_one_slip_when_the_interval_is_by_profile_likelihood():
+    def ask(term):
+        return lambda data: {
+            "ratio": Logistic("chd ~ age + sbp", data).odds_ratio(term),
+            "ends": Logistic("chd ~ age + sbp", data).odds_ratio_interval(term),
+        }
+
+    theirs = own_key(ask("age"), MEN[:150])
+    answers = {"ratio": theirs["ratio"].value, "ends": encode(theirs["ends"].only("profile").value)}
+    assert losses(marked(own_key(ask("sbp"), MEN[:150]), answers)) == {"ratio": "wrong row"}
+
+
+def test_a_wrong_model_that_the_key_declares_is_named_from_one_typed_number():
+    answers = typed(work("ex11_1", {"np.log2(": "np.log("})[0])
+    assert losses(marked(paper("ex11_1"), answers)) == {"creatinine_or": "natural logarithm"}
+
+
 def test_no_message_names_the_software_of_one_language():
     for exercise_id in shipped_exercises():
         questions = paper(exercise_id)

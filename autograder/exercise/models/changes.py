@@ -13,6 +13,7 @@ from autograder.exercise.models.change import Change, Swap, TableEdit, change_to
 from autograder.exercise.models.design import Design, Formula, Term, columns_in
 from autograder.exercise.models.fitted import Fitted
 
+MOST_NAMED = 5
 CATEGORIES = "ch3/categorical"
 STATUS_REVERSED = (
     "This takes the censored patients for those with the event. The status must be 1 for the event."
@@ -81,6 +82,8 @@ def _recoding(column: str, how: str) -> tuple[str, str]:
 def _how_recoded(factor: str, code: str, data: pd.DataFrame) -> str:
     if code.startswith("C("):
         return "in groups"
+    if all(one.startswith(("np.log(", "np.log2(", "np.log10(")) for one in (factor, code)):
+        return "logged to another base"
     asked, theirs = (Design(Formula(columns_in(code, data)[0], ((one,),)), data).x for one in (factor, code))
     if theirs.shape[1] > 1:
         return "as another curve" if asked.shape[1] > 1 else "as a curve"
@@ -179,6 +182,8 @@ def same_rows(model: Fitted) -> TableEdit:
 
 def listed(terms: Sequence[Term]) -> str:
     names = [":".join(map(in_words, term)) or "the intercept" for term in terms]
+    if len(names) > MOST_NAMED:
+        names = [*names[:2], f"{len(names) - 2} more terms"]
     return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
 
 

@@ -71,7 +71,7 @@ class Clustered:
             .mistake(
                 "clustering ignored",
                 model.se[term],
-                "This treats every row as a new patient.",
+                f"This is the standard error for independent rows. Group the rows by {self._cluster}.",
                 misses_point=True,
             )
         )

@@ -6,14 +6,16 @@ from typing import Any
 import numpy as np
 from scipy import special
 
-from autograder.exercise.mistakes import mistake
-from autograder.exercise.models.changes import COMPLETE_ROWS
+from autograder.exercise.mistakes import CATALOGUE, mistake
+from autograder.exercise.models.changes import COMPLETE_ROWS, left_out
 from autograder.exercise.models.comparisons import COEFFICIENT_DECIMALS, ORDINARY, OTHER_DECIMALS, Compared
+from autograder.exercise.models.design import is_special
 from autograder.exercise.models.fitting import Array, Fit, around
 from autograder.exercise.question import Known, Question, interval, number, row
 from autograder.exercise.steps import step
 
 PROFILE = "profile likelihood, as R's confint"
+FIVE_PERCENT = "This is a 5% interval. For 95%, the confidence level is 0.95 and alpha is 0.05."
 FEWEST_DF_FOR_Z = 100
 Z_REMARK = "With this many rows 1.96 is close enough, but the exact multiplier comes from the t distribution."
 
@@ -75,6 +77,7 @@ class Model(Compared):
             label, lambda scaled: scale(scaled), lesson=self.lesson, printed=printed, b=b, scaled=scaled
         )
         question = question.also_by_each(self._other_fits(), lambda fit: scale(self.pick(fit.b, term) * per))
+        question = self._or_unadjusted(question, term, lambda alone: scale(alone.b[term] * per))
         wrong = self._wrong_rows(term, lambda other: scale(self.b[other] * per))
         if per != 1:
             wrong.append(mistake("wrong unit", lambda b: scale(b), COEFFICIENT_DECIMALS))
@@ -104,11 +107,24 @@ class Model(Compared):
         )
         if self.profiled:
             question = question.also_slowly(PROFILE, lambda: scale(self._profile(term) * per))
+            for known in self._wrong_rows(term, lambda other: scale(self._profile(other) * per)):
+                question = question.rarely(known.name, known.source, known.message, same_as=known.slip)
+        question = self._or_unadjusted(question, term, lambda alone: scale(alone.ends(alone.fit, term) * per))
         question = self._widths(question, lambda t: lambda b, se: scale(around(b, t * se) * per))
         wrong = self._wrong_rows(term, lambda other: scale(self.ends(self.fit, other) * per))
         if per != 1:
             wrong.append(mistake("wrong unit", lambda limits: scale(limits), OTHER_DECIMALS))
         return question.expecting(*wrong)
+
+    def _or_unadjusted(self, question: Question, term: str, read: Callable[[Any], Any]) -> Question:
+        """A student may fit this term alone and keep no model, so that the record has only the right one."""
+        others = [own for own in self.asked.predictors if own != (term,) and not is_special(own)]
+        if not others or not self.asked.has((term,)):
+            return question
+        name = "unadjusted for adjusted"
+        return question.rarely(
+            name, lambda: read(self.under(left_out(self.asked, others))), CATALOGUE[name][0]
+        )
 
     def _widths(self, question: Question, with_multiplier: Callable[[float], Any]) -> Question:
         """What other multipliers than the right one give. `with_multiplier(t)` is the interval's formula."""
@@ -123,6 +139,7 @@ class Model(Compared):
             with_multiplier(2),
             "This goes 2 standard errors each way. Use the exact multiplier.",
         )
+        question = question.rarely("5% interval", with_multiplier(fit.multiplier(0.05)), FIVE_PERCENT)
         if np.isinf(fit.df):
             return question
         exact_z = with_multiplier(special.ndtri(0.975))

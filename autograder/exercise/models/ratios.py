@@ -55,6 +55,14 @@ class RatioModel(Model):
                 self._mistake("inverted ratio", lambda limits: np.exp(-limits * per)),
             )
         )
+        by_profile = {
+            "interval on the log scale": lambda: self._profile(term) * per,
+            "inverted ratio": lambda: np.exp(-self._profile(term) * per),
+            "wrong unit": lambda: np.exp(self._profile(term)),
+        }
+        for name, limits in by_profile.items() if self.profiled else ():
+            known = self._mistake(name, limits)
+            question = question.rarely(known.name, limits, known.message)
         if per == 1:
             return question
         return question.expecting(
