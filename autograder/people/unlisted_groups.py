@@ -4,7 +4,8 @@ Canvas and Moodle put a group's name where the student's would be, and nothing e
 So the signs are a name that is not the account owner's, and classmates who seem to have handed nothing in.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from autograder.people.directory import Link, Person
 from autograder.people.ids import is_part_of_name, name_keys, name_words
@@ -47,8 +48,16 @@ def is_among(names: Iterable[str], own: Sequence[str]) -> bool:
     return any(
         not name_keys(name).isdisjoint(name_keys(other)) or is_part_of_name(name, other)
         for name in names
-        for other in own
+        for spelt in own
+        for other in _spellings(spelt)
     )
+
+
+def _spellings(name: str) -> Iterator[str]:
+    """A file's name may have lost the vowel signs of scripts such as Devanagari, or every letter outside ASCII."""
+    yield name
+    yield "".join(letter for letter in name if not unicodedata.category(letter).startswith("M"))
+    yield name.encode("ascii", errors="ignore").decode()
 
 
 def _words(names: Iterable[str]) -> list[str]:

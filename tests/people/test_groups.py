@@ -103,6 +103,14 @@ def test_with_nothing_else_known_canvass_sheet_shows_that_a_name_may_be_a_groups
     assert "and export again: 11\n" in room.fill(sheet, "--auto-only")[1]
 
 
+@pytest.mark.parametrize(
+    ("listed", "sent"), [("देवी, सीता", "दवसत"), ("Müller, Zoë", "mllerzo"), ("王, 芳", "王芳")]
+)
+def test_a_name_that_lost_letters_in_a_files_name_is_not_taken_for_a_groups(room, listed, sent):
+    room.roster(CANVAS_GROUPS.replace("Rivera, Ana", listed))
+    assert room.grade(canvas(sent, 11, 900, work("001")))["001"] == "first"
+
+
 def test_a_changed_name_is_not_taken_for_a_groups(room):
     room.roster(CANVAS_GROUPS)
     assert room.grade(canvas("silvaana", 11, 900, work("001")))["001"] == "first"
