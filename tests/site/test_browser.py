@@ -74,6 +74,8 @@ class Phone:
         frame.goto(f"{self.site_url}/{page}.html")
         frame.evaluate(OPEN_EVERYTHING)
         frame.evaluate(SETTLED)
+        # Files that an earlier page left in the browser's memory are used without a request.
+        self.requested += frame.evaluate("performance.getEntriesByType('resource').map((file) => file.name)")
         return frame
 
 

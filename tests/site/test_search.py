@@ -86,4 +86,5 @@ def test_search_starts_from_any_page_and_works_from_disk(tab, site):
     tab.keyboard.press("Control+k")
     tab.keyboard.type("leverage\n")
     tab.locator("#search-results h2 a").first.click()
+    tab.wait_for_url("**/assumptions.html#*")
     expect(tab.locator(":target")).to_contain_text("leverage")
