@@ -74,6 +74,14 @@ def test_the_arrow_keys_still_turn_the_slide_after_a_click(tab, deck, control):
     expect(slide).to_be_hidden()
 
 
+def test_a_long_question_still_fits_when_it_has_been_answered(deck):
+    slide = deck("book/ch4", ".selfcheck-question:has-text('Frailty was not recorded')")
+    slide.locator(".selfcheck-right input").check()
+    slide.get_by_role("button", name="Check").click()
+    feedback = slide.locator(".selfcheck-feedback").bounding_box()
+    assert feedback["y"] + feedback["height"] <= slide.locator(".slide-foot").bounding_box()["y"]
+
+
 def test_an_explorable_fills_a_large_screen_and_a_handout_has_one_sheet_for_each_slide(tab, deck):
     assert deck("book/ch2", ".explorable").locator(".explorable").bounding_box()["width"] > 1500
     assert (

@@ -2,6 +2,8 @@
 
 import { fitTables } from "./tables.js";
 
+const LINES_KEPT_TOGETHER = 14;
+
 function fitToPaper() {
   fitTables();
   const boxes = [...document.querySelectorAll(".equation-body, .output pre")];
@@ -11,5 +13,8 @@ function fitToPaper() {
   });
 }
 
+for (const code of document.querySelectorAll(".highlight")) {
+  code.classList.toggle("short-code", code.textContent.trim().split("\n").length <= LINES_KEPT_TOGETHER);
+}
 addEventListener("load", fitToPaper);
 document.fonts.addEventListener("loadingdone", fitToPaper);

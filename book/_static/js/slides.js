@@ -86,7 +86,10 @@ for (const divider of document.querySelectorAll(".slide-divider")) {
 }
 parts.addEventListener("change", () => show(Number(parts.value)));
 for (const image of document.images) image.loading = "eager";
-for (const name of ["load", "submit", "toggle"]) addEventListener(name, () => fit(slides[current]), true);
+const refit = () => fit(slides[current]);
+// A submit event arrives here after the question has shown its feedback. A toggle event does not bubble.
+for (const name of ["load", "submit", "toggle"]) addEventListener(name, refit, name === "toggle");
+document.fonts.addEventListener("loadingdone", refit);
 for (const name of ["resize", "fullscreenchange"]) addEventListener(name, fillScreen);
 addEventListener("beforeprint", () => slides.forEach(fit));
 addEventListener("hashchange", showAddressed);
