@@ -54,7 +54,8 @@ def _changes(leads: Leads, names: list[str]) -> Iterator[Change]:
     wrong = [name for name in numbers if name in leads.of]
     is_mostly_wrong = 2 * len(wrong) > len(numbers)
     for model in models:
-        if model.by_hand and is_mostly_wrong and paper[wrong[0]].kind == "number":
+        spoils_the_rest = set(wrong) == set(numbers[-len(wrong) :])  # As a wrong count in a table would.
+        if model.by_hand and is_mostly_wrong and spoils_the_rest and paper[wrong[0]].kind == "number":
             yield from further.misread_cells(paper, model, wrong[0], float(leads.values[wrong[0]][0]))
     if not _is_plausible(leads):
         return
