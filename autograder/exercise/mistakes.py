@@ -238,7 +238,7 @@ CATALOGUE: dict[str, tuple[str, str]] = {
     ),
     "99% interval": ("This is a 99% interval. For 95%, alpha is 0.05.", "ch1/uncertainty"),
     "another patient": ("This is for another patient. Check each value that you gave the model.", ""),
-    "rows counted from 1": ("This counts rows from 1. In this task, the first row is row 0.", "ch1/python"),
+    "rows counted from 1": ("This counts rows from 1. The task counts from 0, so subtract 1.", "ch1/python"),
 }
 
 

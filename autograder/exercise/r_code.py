@@ -9,17 +9,8 @@ from autograder.exercise.blocks import Code
 BLANK = "NA"
 _ASSIGNMENT = re.compile(r"^([A-Za-z][\w.]*) *(?:<-|=(?!=))", re.M)
 
-# Keys name Python's functions in their messages. Earlier entries go first.
-_IN_R = {
-    "smf.logit, or give a GLM the binomial family": "glm with family = binomial",
-    "smf.logit": "glm",
-    "conf_int() of an smf.ols fit": "confint() of an lm fit",
-    "Ask for a robust one with cov_type in fit()": "Get a robust one from sandwich::vcovHC()",
-    "whatever the cov_type": "whatever the standard errors",
-    "Python labels the first row 0": "Subtract 1, since the task counts from 0",
-    "Python divides": "R divides",
-    "np.": "",
-}
+# A course's own keys may name Python's functions in their messages.
+_IN_R = {"smf.logit": "glm", "whatever the cov_type": "whatever the standard errors", "np.": ""}
 
 
 def in_r_words(message: str) -> str:
