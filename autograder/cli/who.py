@@ -29,6 +29,13 @@ def who(
             metavar="FILE", help="Take everyone's ids from a Canvas gradebook or a Moodle worksheet."
         ),
     ] = None,
+    old_ids: Annotated[
+        str,
+        typer.Option(metavar="ID", help="This exercise's held work has the ids from before a renumbering."),
+    ] = "",
+    new_ids: Annotated[
+        str, typer.Option(metavar="ID", help="This exercise's held work has the ids of today's roster.")
+    ] = "",
 ) -> None:
     """Show who senders were taken for, or say who one is. It holds for the whole term.
 
@@ -39,9 +46,9 @@ def who(
     from autograder.people.ids import printable
 
     if (
-        sum(map(bool, (student, apart, confirm, sheet))) > 1
+        sum(map(bool, (student, apart, confirm, sheet, old_ids, new_ids))) > 1
         or (apart and not sender)
-        or (sender and (confirm or sheet))
+        or (sender and (confirm or sheet or old_ids or new_ids))
     ):
         raise UserError("Those arguments do not go together.", "See: clinreg who --help")
     course = Course.find()
@@ -54,6 +61,8 @@ def who(
     else:
         lines = [f"Senders confirmed: {identities.confirm_suggestions(course)}."] if confirm else []
         lines += [f"Senders found in the sheet: {identities.use_sheet(course, sheet)}."] if sheet else []
+        if exercise_id := old_ids or new_ids:
+            lines += [f"Senders settled: {identities.settle_ids(course, exercise_id, bool(old_ids))}."]
         questions = list(identities.open_questions(course))
         lines += [*questions, *_ADVICE] if questions else ["No sender is in doubt."]
     typer.echo("\n".join(map(printable, lines)))

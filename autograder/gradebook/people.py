@@ -23,7 +23,7 @@ def read_directory(course: Course, connection: sqlite3.Connection) -> Directory:
     directory = replace(stored, people=dict(stored.people), links=dict(stored.links))
     digest = hashlib.sha256(course.roster_file.read_bytes()).hexdigest() if course.roster_file else ""
     if digest != directory.roster_digest:
-        follow(directory, course.roster.students if course.roster else ())
+        follow(directory, course.roster.students if course.roster else (), course.released())
         directory.roster_digest = digest
         save_directory(connection, directory)
     return directory

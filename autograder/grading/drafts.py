@@ -1,6 +1,7 @@
 """All that a release writes. It is made first and stored afterwards, so that a fault in it changes nothing."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 from autograder.course.files import write_whole
 from autograder.course.folder import Course
 from autograder.course.release import Release, keep_r_design, keep_wordings, write_release
+from autograder.errors import UserError
 from autograder.gradebook.assignment import enter_assignment
 from autograder.gradebook.database import OWN_TABLES, connect, create_gradebook, transaction
 from autograder.gradebook.generating import released_text
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.people import read_directory
 from autograder.gradebook.records import Question
 from autograder.repair.template import Template
 
@@ -78,3 +81,6 @@ def _enter_in_gradebook(course: Course, draft: Draft) -> None:
             ledger = Ledger(connection, draft.exercise_id)
             # Once there are marks, only grading may change the weights, since the scores go with them.
             ledger.save_questions(ledger.questions() if has_marks else draft.questions)
+        # This notes whose each id is at the release. A faulty roster stops `grade`, and need not stop this.
+        with suppress(UserError), transaction(connection):
+            read_directory(course, connection)

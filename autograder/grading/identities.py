@@ -10,7 +10,8 @@ from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
-from autograder.people.directory import EVIDENCE, Directory, Link, Person
+from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
+from autograder.people.lost_ids import earlier_owners
 from autograder.people.roster import read_roster
 from autograder.people.sender import sounds_like_a_group
 from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
@@ -65,6 +66,24 @@ def confirm_suggestions(course: Course) -> int:
             )
             if not (directory.people[person.candidates[0]].doubt or person.founder in groups)
         ]
+        tell(directory, statements)
+    return len(statements)
+
+
+def settle_ids(course: Course, exercise_id: str, are_old: bool) -> int:
+    """Gives work held under an id that changed owner to its earlier owner, or to today's. Counts the senders."""
+    course.require_released(exercise_id)
+    with _changing(course) as directory:
+        people, finder, statements = directory.people, Finder(directory), []
+        for link in directory.links_by_exercise()[exercise_id]:
+            text, held = link.sender.label, people[link.person]
+            owners = {owner.key for owner in earlier_owners(directory.lost_ids, text, exercise_id)}
+            if not (text and owners and held.founder == link.sender.key):
+                continue
+            earlier = people.get(owners.pop()) if len(owners) == 1 else None
+            person = earlier if are_old else finder.listed.find(text)
+            if person and person.key in held.candidates and not person.doubt:
+                statements.append(([link], person))
         tell(directory, statements)
     return len(statements)
 

@@ -8,6 +8,7 @@ from typing import Literal
 
 from autograder.people.columns import Student
 from autograder.people.ids import id_key, loosely
+from autograder.people.lost_ids import LostIds
 from autograder.people.roster import Roster
 from autograder.people.sender import Sender
 
@@ -102,6 +103,7 @@ class Directory:
     roster_digest: str = ""
     reused_ids: tuple[str, ...] = ()
     id_owners: dict[str, int] = field(default_factory=dict)
+    lost_ids: tuple[LostIds, ...] = ()
     last_key: int = 0
 
     def new_key(self) -> int:

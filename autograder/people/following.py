@@ -11,6 +11,7 @@ from typing import Any
 from autograder.people.columns import Student
 from autograder.people.directory import Directory, Person, distinct
 from autograder.people.ids import id_key, name_key, share_a_name
+from autograder.people.lost_ids import LostIds, Owner, number_key
 from autograder.people.roster import Roster
 
 # What each agreement is worth. A pair needs more than an id alone, or a name alone, to be believed at once.
@@ -18,10 +19,12 @@ _CANVAS_ID, _EMAIL_OR_LOGIN, _NUMBER, _NAME = 8, 3, 2, 2
 _UNCERTAIN = "The roster has changed, and it is not certain which line is now {shown}."
 
 
-def follow(directory: Directory, rows: Sequence[Student]) -> None:
+def follow(directory: Directory, rows: Sequence[Student], released: Sequence[str]) -> None:
     """Brings the directory's people into line with the roster. Links are then to be resolved again."""
     edit = _Edit(directory, rows)
     pairs = edit.pairs()
+    if released and (lost := edit.lost_ids()):
+        directory.lost_ids += (LostIds(tuple(released), lost),)
     people = directory.people
     for person in edit.before:
         people[person.key] = _as_listed(person, pairs[person.key]) if person.key in pairs else person
@@ -74,6 +77,15 @@ class _Edit:
         self._take([(p, row) for p, row in weak if _same_name(p, row)], self._name_is_enough)
         self._take([(p, row) for p, row in weak if not _same_name(p, row)], self._number_is_enough)
         return self._pairs
+
+    def lost_ids(self) -> dict[str, Owner]:
+        """Call it after `pairs`."""
+        kept = {key: number_key(row.number) for key, row in self._pairs.items()}
+        return {
+            number_key(p.number): Owner(p.key, p.name, len(self._numbers_before[name_key(p.name)]) > 1)
+            for p in self._listed
+            if p.number and kept.get(p.key) != number_key(p.number)
+        }
 
     def as_left(self, person: Person, joiners: Roster[Person]) -> Person:
         if person.standing == "left":

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from autograder.people.columns import Student
 from autograder.people.directory import Evidence, Finder, Link, Person
-from autograder.people.ids import id_key, is_part_of_name, share_a_name
+from autograder.people.ids import id_key, is_part_of_name, name_key, share_a_name
+from autograder.people.lost_ids import earlier_owners
 from autograder.people.sender import Sender
 
 
@@ -55,6 +56,8 @@ def _by_id(link: Link, finder: Finder) -> Match | None:
     # A loose file with no id in its name is labelled by the id typed in it.
     if not found or (sender.platform == "flat" and sender.anonymous):
         return None
+    if passed_on := _passed_on(sender.label, sender, found[0], finder):
+        return passed_on
     if sender.contested:
         holders = _unique([*found, *finder.formerly(sender.aliases[0])])
         return Match(
@@ -121,7 +124,7 @@ def _by_typed_id(link: Link, finder: Finder) -> Match | None:
         return None
     person = claimed[0]
     if len(claimed) == 1 and sender.platform == "flat" and sender.anonymous:
-        return Match(person, "typed id")
+        return _passed_on(link.typed[0], sender, person, finder) or Match(person, "typed id")
     has_other_account = sender.platform == "canvas" and person.canvas_id and not sender.anonymous
     if len(claimed) == 1 and not (has_other_account or ids_disagree(sender, person)):
         names = link.names or (sender.label,)
@@ -129,6 +132,25 @@ def _by_typed_id(link: Link, finder: Finder) -> Match | None:
             return Match(person, "name and id")
     who = "The platform hides the name" if sender.anonymous else "The sender is not on the roster"
     return Match(doubt=f"{who}, and the id typed in the notebook belongs to {person.id}.", candidates=claimed)
+
+
+def _passed_on(text: str, sender: Sender, holder: Person, finder: Finder) -> Match | None:
+    """A doubt, if all that names the sender is an id that was another's after the exercise was released."""
+    people = finder.directory.people
+    others = [
+        owner
+        for owner in earlier_owners(finder.directory.lost_ids, text, sender.exercise)
+        if owner.key != holder.key
+        # One who had no work is forgotten on leaving the roster, and has a new key on coming back.
+        if owner.key in people or owner.had_namesake or name_key(owner.name) != name_key(holder.name)
+    ]
+    if not (text and others):
+        return None
+    doubt = (
+        f"The id {text} was {others[0].name or 'another student'}'s, and changed owner after {sender.exercise} "
+        f"was released. To settle all such work: `clinreg who --old-ids {sender.exercise}`, or --new-ids."
+    )
+    return Match(doubt=doubt, candidates=_unique([holder, *(people.get(owner.key) for owner in others)]))
 
 
 def _named(link: Link, finder: Finder) -> tuple[Person, ...]:

@@ -90,7 +90,7 @@ def _link(directory: Directory, key: str, found: Match) -> None:
 
 
 def _place_strangers(directory: Directory, unmatched: dict[str, Match]) -> None:
-    people, strangers = directory.people, Strangers()
+    people, strangers = directory.people, Strangers(directory.links.values())
     for key, link in list(directory.links.items()):
         own = people.get(link.person)
         if key not in unmatched:

@@ -1,7 +1,7 @@
 """Follows senders who are on no roster from one exercise, or platform, to the next."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 
 from autograder.people.directory import Link, Person
 from autograder.people.ids import id_key, name_keys
@@ -12,7 +12,13 @@ from autograder.people.sender import NUMBERED, sounds_like_a_group
 class Strangers:
     """The people who are on no roster, as far as their senders have been added."""
 
-    def __init__(self) -> None:
+    def __init__(self, links: Iterable[Link]) -> None:
+        """`links` are all of the course's. Two Moodle numbers in one exercise show that a name is shared."""
+        on_moodle = (link for link in links if link.sender.platform == "moodle")
+        counts = Counter(
+            (link.sender.exercise, key) for link in on_moodle for key in set(_keys(link, "name"))
+        )
+        self._shared_names = {key for (_, key), count in counts.items() if count > 1}
         self._people: dict[int, Person] = {}
         self._links: dict[int, list[Link]] = defaultdict(list)
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -31,7 +37,11 @@ class Strangers:
         typists = [person for person in self._having(link, "typed") if self._may_be(link, person)]
         if len(confirmed := [person for person in named if person in typists]) == 1:
             return Match(confirmed[0], "name and id")
-        if len(named) == 1 and not (link.typed and any(other.typed for other in self._links[named[0].key])):
+        if (
+            len(named) == 1
+            and self._shared_names.isdisjoint(_keys(link, "name"))
+            and not (link.typed and any(other.typed for other in self._links[named[0].key]))
+        ):
             return Match(named[0], "name")
         if named:
             doubt = "Earlier work came under the same name, and the ids typed do not show whether it is one person."

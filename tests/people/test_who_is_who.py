@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.exercise.loading import copy_exercise
 from tests.people.classroom import FIRST, SECOND, THIRD, blackboard, canvas, folder, gradescope, moodle, work
 
 ROSTER = "id,name,email\ns001,Ana Rivera,ana@x.edu\ns002,Ben Okafor,ben@x.edu\n"
@@ -58,7 +59,10 @@ def test_marks_follow_people_when_the_roster_is_renumbered(room, layout):
     room.mark("1", 2)
     room.roster("ID,Name\n1,Abe\n2,Ana\n3,Ben\n")
     after = {"1": "missing", "2": "ana", "3": "ben"}
-    assert room.versions() == room.grade(download) == room.grade(files("2", "3", 200), SECOND) == after
+    room.grade(files("2", "3", 200), SECOND)
+    if layout == "folders":
+        room.run("who", "--new-ids", SECOND)
+    assert room.versions() == room.grade(download) == room.versions(SECOND) == after
     assert [student.total for student in room.results().values()] == [None, 9, None]
 
 
@@ -70,6 +74,58 @@ def test_new_work_under_an_id_that_has_passed_to_another_student_is_held(room):
     assert room.grade(late) == {"1": "missing", "1-unlisted": "held", "2": "ana", "3": "ben"}
     room.run("who", "1-unlisted", "Abe")
     assert room.grade(late)["1"] == "abe"
+
+
+@pytest.mark.parametrize("path", ["{}/work.ipynb", "{}_ex3_1.ipynb", "ex3_1 ({}).ipynb"])
+def test_work_first_graded_after_a_renumbering_is_held_until_its_ids_are_called_old_or_new(room, path):
+    room.roster("ID,Name\ns1,Ana\ns2,Ben\ns9,Cy\n")
+    room.run("who")
+    room.roster("ID,Name\ns1,Abe\ns2,Ana\ns3,Ben\ns9,Cy\n")
+    sent = {"s1": "ana", "s2": "ben", "s9": "cy"}
+    files = {path.format(n if "(" in path else id_): work(id_, sent[id_]) for n, id_ in enumerate(sent, 1)}
+    held = {"s1-unlisted": "held", "s2-unlisted": "held", "s9": "cy"}
+    assert room.grade(files) == held | dict.fromkeys(["s1", "s2", "s3"], "missing")
+    said = room.run("who", "--confirm")
+    assert "confirmed: 0" in said and "--old-ids ex3_1" in said
+    assert "settled: 0" in room.run("who", "--new-ids", SECOND)
+    assert "settled: 2" in room.run("who", "--old-ids", FIRST)
+    assert room.versions() == room.grade(files) == {"s1": "missing", "s2": "ana", "s3": "ben", "s9": "cy"}
+
+
+def test_only_exercises_released_before_a_renumbering_are_held(room):
+    def release(name):
+        copy_exercise(room.course.exercises / FIRST, room.course.exercises / name)
+        room.run("release", name)
+
+    room.roster("ID,Name\n1,Ana\n2,Ben\n")
+    release("before")
+    room.roster("ID,Name\n1,Ben\n")
+    release("after")
+    assert room.grade(folder("1", work("1", "ben")), "after") == {"1": "ben"}
+    assert room.grade(folder("1", work("1", "ana")), "before") == {"1": "missing", "1-unlisted": "held"}
+    assert "settled: 0" in room.run("who", "--old-ids", "before")
+
+
+def test_taking_the_roster_away_and_giving_it_back_holds_nothing(room):
+    room.roster(ROSTER)
+    room.run("who")
+    room.write("course.toml", "")
+    room.run("who")
+    room.roster(ROSTER)
+    assert room.grade(folder("s001", work("s001"))) == {"s001": "first", "s002": "missing"}
+
+
+def test_without_a_roster_or_typed_ids_a_name_known_to_be_shared_links_nothing(room):
+    room.grade(moodle("Wei Li", 1, work("", "one")) | moodle("Ana Rivera", 2, work("")))
+    room.grade(moodle("Wei Li", 3, work("", "two")), SECOND)
+    both = moodle("Wei Li", 4, work("", "two")) | moodle("Wei Li", 5, work("", "one"))
+    third = room.grade(both | moodle("Ana Rivera", 6, work("")), THIRD)
+    assert third == {"Ana_Rivera": "first", "Wei_Li-4": "held", "Wei_Li-5": "held"}
+    assert room.versions(SECOND) == {"Wei_Li-3": "held"}
+    room.run("who", "Wei_Li-5", "Wei_Li")
+    room.run("who", "Wei_Li-3", "--apart")
+    room.run("who", "Wei_Li-4", "Wei_Li-3")
+    assert room.versions(THIRD) == {"Ana_Rivera": "first", "Wei_Li": "one", "Wei_Li-3": "two"}
 
 
 def test_renumbered_namesakes_are_held_unless_an_email_tells_them_apart(room):
