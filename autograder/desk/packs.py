@@ -45,7 +45,7 @@ def write_packs(room: Classroom, folder: Path, markers: Sequence[str], overlap: 
         found = {f"{name}/{code}": answers.answer(room, key, code, name) for name in waiting[code]}
         return found, answers.notebook(room, code)
 
-    works = dict(zip(waiting, on_all_cores(packed, list(waiting)), strict=True))
+    works = dict(zip(waiting, on_all_cores(packed, list(waiting), least_for_a_core=16), strict=True))
     for marker, codes in shares(list(waiting), markers, overlap).items():
         share = [(code, name) for code in codes for name in waiting[code]]
         start = listing(room, Summaries(), set(share))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from autograder.course.folder import Course
+from autograder.course.release import read_release
 from autograder.gradebook.attempts import reconcile_all
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
@@ -32,8 +33,10 @@ def read_totals(
     """Refuses to give marks that are out of date."""
     if not exercise_ids:
         return [], Directory()
-    for exercise_id in set(exercise_ids) - set(course.released()):
-        course.require_released(exercise_id)
+    for exercise_id in exercise_ids:
+        read_release(
+            course, exercise_id
+        )  # Refuses one that is not released, is damaged or is of a newer format.
     with course.locked():
         with connect(course) as connection:
             directory = reconcile_all(course, [Ledger(connection, name) for name in exercise_ids])

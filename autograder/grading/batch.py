@@ -18,6 +18,7 @@ from autograder.grading.submission import Submission
 from autograder.run.job import CannotRun, Job, Run
 
 _SECONDS_BETWEEN_COMMITS = 1.0
+_WORKS_FOR_A_CORE = 16
 
 
 @dataclass
@@ -45,7 +46,8 @@ class Batch:
     def grade(self, works: list[Work], runner: RunnerFor) -> Counts:
         self._save_questions()
         to_run: dict[str, list[tuple[Work, str]]] = defaultdict(list)
-        for work, result in zip(works, on_all_cores(self._marker.read, works), strict=True):
+        read = on_all_cores(self._marker.read, works, least_for_a_core=_WORKS_FOR_A_CORE)
+        for work, result in zip(works, read, strict=True):
             if isinstance(result, NeedsRun):
                 to_run[result.language].append((work, result.because))
             else:

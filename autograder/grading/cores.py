@@ -20,7 +20,7 @@ _inherited: dict[str, Any] = {}
 
 
 def on_all_cores(
-    function: Callable[[Item], Result], items: Sequence[Item], least_for_a_core: int = 16
+    function: Callable[[Item], Result], items: Sequence[Item], least_for_a_core: int
 ) -> Iterator[Result]:
     """Like `map`."""
     workers = min(forkable_cores(), len(items) // least_for_a_core)

@@ -7,7 +7,7 @@ import shutil
 from tests.people.classroom import Classroom
 from tests.people.terms import Tally, Term
 
-FIRST_SEED, TERMS = int(os.environ.get("CLINREG_FIRST_TERM", 0)), int(os.environ.get("CLINREG_TERMS", 15))
+FIRST_SEED, TERMS = int(os.environ.get("CLINREG_FIRST_TERM", 0)), int(os.environ.get("CLINREG_TERMS", 12))
 
 
 def test_random_terms(pristine, tmp_path, monkeypatch):

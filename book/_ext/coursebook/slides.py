@@ -74,6 +74,7 @@ def _write_decks(app: Sphinx, pages: dict[str, Extract]) -> None:
             "book": app.config.project,
             "chapter": numbered_title(app.env, first),
             "parts": [_part(app, first, page, pages[page]) for page in within if pages[page].get("slides")],
+            "without_slides": [posixpath.basename(page) for page in within if not pages[page].get("slides")],
             "explorables": sorted(
                 {name for page in within for name in app.env.metadata[page].get("explorables", [])}
             ),

@@ -40,7 +40,7 @@ def graded(course, tmp_path):
 
 
 def test_reading_and_running_give_the_same_marks(course, assignment, tmp_path, monkeypatch):
-    monkeypatch.setattr("autograder.grading.cores._LEAST_FOR_A_CORE", 2)
+    monkeypatch.setattr("autograder.grading.batch._WORKS_FOR_A_CORE", 2)
     write_class(assignment, tmp_path / "class", 8, mixed=True)
     read = regrade(course, tmp_path / "class")
     ran = regrade(course, rerun=True)
