@@ -23,6 +23,7 @@ from autograder.notebooks.practice import practice_notebook
 from benchmarks.timing import compile_bytecode, print_header, print_row, seconds
 
 PAGE = "book/ch3/logistic"
+SEARCHES = ["hazard ratio", "confouding", "number needed to treat", "residual plot", "missing at random"]
 
 
 def slowest_check() -> float:
@@ -55,6 +56,19 @@ def page_load(page: Path) -> str:
     return f"{took:.2f} s; {size / 1000:.0f} KB gzipped, figures aside"
 
 
+def searching(site: Path) -> str:
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        times, began = [], time.perf_counter()
+        tab.goto((site / "search.html").as_uri())
+        for words in SEARCHES:
+            tab.locator("main [name=q]").fill(words)
+            tab.locator("#search-results h2").first.wait_for()
+            times.append(time.perf_counter() - began)
+            began = time.perf_counter()
+    return f"{times[0]:.2f} s to the first result; then {max(times[1:]):.2f} s at most"
+
+
 def time_the_book(copy: Path) -> None:
     """Builds a copy of the checkout, so that the edit touches no real page."""
     shutil.copytree(content_root(), copy, ignore=shutil.ignore_patterns(".*", "_build", "demo", "tests"))
@@ -68,6 +82,8 @@ def time_the_book(copy: Path) -> None:
         page.write("\nOne more sentence.\n")
     print_row("Rebuild after one edit", f"{seconds(copy, *build):.1f} s")
     print_row("A long page loads from disk in Chromium", page_load(copy / f"_build/html/{PAGE}.html"))
+    print_row("Search, from opening its page", searching(copy / "_build/html"))
+    print_row("Adding the PDF", f"{seconds(copy, *build, '--pdf'):.0f} s")
     print_row("`clinreg demo`", f"{seconds(copy, 'clinreg', 'demo'):.0f} s")
 
 
