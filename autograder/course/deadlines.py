@@ -2,9 +2,8 @@
 
 import math
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from autograder.course.folder import Course
 from autograder.downloads.records import Upload, in_utc
@@ -14,8 +13,7 @@ from autograder.people.groups import group_key
 Value = TypeVar("Value")
 
 
-@dataclass(frozen=True)
-class Lateness:
+class Lateness(NamedTuple):
     """`days` counts each 24 hours begun after the grace period, and is None when nothing tells how many."""
 
     late: bool
@@ -38,10 +36,11 @@ class Deadlines:
         self.due = in_utc(self._settings.due, self._zone)
 
     def lateness(self, person: Person, upload: Upload, group: str = "") -> Lateness:
-        extension = self._extensions.get(person.key, self._extensions.get(group_key(group)))
-        due = in_utc(extension, self._zone) or self.due
+        group = group and group_key(group)
+        extension = self._extensions.get(person.key, self._extensions.get(group))
+        due = in_utc(extension, self._zone) if extension else self.due
         submitted_at = in_utc(upload.submitted_at, self._zone)
-        days = self._days_late.get(person.key, self._days_late.get(group_key(group)))
+        days = self._days_late.get(person.key, self._days_late.get(group))
         if days is None and due and submitted_at:
             overdue = submitted_at - due - timedelta(minutes=self._settings.grace_minutes)
             days = max(0, math.ceil(overdue / timedelta(days=1)))

@@ -3,10 +3,9 @@
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from autograder.course.deadlines import Lateness
@@ -19,8 +18,7 @@ FROM submitted_assignment AS handed JOIN submitted_notebook AS book ON book.assi
 """
 
 
-@dataclass(frozen=True)
-class Marking:
+class Marking(NamedTuple):
     """What a person entered for one question."""
 
     score: float | None = None
@@ -76,8 +74,7 @@ class NbgraderRows:
         ):
             markings[work][name] = Marking(score, extra, bool(review))
         for work, name, comment in chain(on_automatic_marks, rows(comments, self._solution_cells)):
-            old = markings[work].get(name, Marking())
-            markings[work][name] = Marking(old.score, old.extra_credit, old.needs_review, comment)
+            markings[work][name] = markings[work].get(name, Marking())._replace(comment=comment)
         return markings
 
     def save_marking(self, key: str, name: str, marking: Marking) -> None:
