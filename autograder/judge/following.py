@@ -8,9 +8,9 @@ from autograder.exercise.models.subsets import ROWS_LEFT_OUT
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
 from autograder.judge import matching, rule
+from autograder.judge.charges import Charges
 from autograder.judge.fitted import FittedModel
 from autograder.judge.leads import Leads
-from autograder.judge.marking import Marking
 from autograder.judge.own_data import is_from_own_data
 from autograder.judge.sums import search_sums
 from autograder.judge.verdict import Verdict
@@ -37,13 +37,13 @@ def follow_through(
     if not suspects and all(paper[name].kind == "choice" and not paper[name].inputs for name in wrong):
         return verdicts
     leads = Leads(paper, values, wrong, suspects, fitted)
-    marking = Marking(given, leads)
-    marked = marking.verdicts()
+    charges = Charges(given, leads)
+    marked = charges.verdicts()
     for search in (search_sums, search_widely):
-        if search(leads, [name for name in marking.unexplained if paper[name].kind != "choice"]):
-            marking = Marking(given, leads)
-            marked = marking.verdicts()
-    if not is_from_own_data(leads, methods, marking.derived):
+        if search(leads, [name for name in charges.unexplained if paper[name].kind != "choice"]):
+            charges = Charges(given, leads)
+            marked = charges.verdicts()
+    if not is_from_own_data(leads, methods, charges.derived):
         marked = {name: _doubted(leads, name, given[name], verdict) for name, verdict in marked.items()}
     return verdicts | _with_rows_named(leads, marked)
 

@@ -13,7 +13,7 @@ from autograder.judge.rule import Lead
 from autograder.judge.verdict import Verdict
 
 
-class Marking:
+class Charges:
     """`derived` are the answers worked out from earlier ones, and `unexplained` those that nothing gives."""
 
     def __init__(self, given: Mapping[str, Any], leads: Leads) -> None:
