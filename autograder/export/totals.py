@@ -33,10 +33,9 @@ def read_totals(
     """Refuses to give marks that are out of date."""
     if not exercise_ids:
         return [], Directory()
+    # Reading a release refuses one that is absent, damaged or of a newer format.
     for exercise_id in exercise_ids:
-        read_release(
-            course, exercise_id
-        )  # Refuses one that is not released, is damaged or is of a newer format.
+        read_release(course, exercise_id)
     with course.locked():
         with connect(course) as connection:
             directory = reconcile_all(course, [Ledger(connection, name) for name in exercise_ids])

@@ -40,7 +40,6 @@ class Report:
     judged: int
     read: int
     run: int
-    warnings: tuple[str, ...] = ()
     new_rules: Literal["", "previewed", "offered", "applied"] = ""
     offer: "Report | None" = None
 
@@ -89,7 +88,6 @@ def grade(
             counts = _bring_up_to_date(arrivals, runner, preview=preview, rerun=rerun, progress=progress)
         results = publish(course, arrivals.ledger)
         report = Report(results, before, arrivals.arrived, *astuple(counts))
-        report = replace(report, warnings=results.warnings)
         if not is_changed:
             return report
         return replace(

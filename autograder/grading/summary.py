@@ -157,7 +157,7 @@ def _others(report: Report) -> Iterator[str]:
         ),
     }
     yield from (f"{title} ({len(names)}): {_names(names)}" for title, names in groups.items() if names)
-    yield from (f"Warning: {warning}" for warning in report.warnings)
+    yield from (f"Warning: {warning}" for warning in report.results.warnings)
 
 
 def _next_steps(report: Report) -> Iterator[str]:
