@@ -7,11 +7,12 @@ from autograder.course.folder import Course
 from autograder.course.release import marking_basis, put_in_force, rules_in_force
 from autograder.downloads.attempts import Attempt
 from autograder.exercise.loading import copy_exercise
-from autograder.gradebook.attempts import read_attempts, reconcile_all, save_attempts
+from autograder.gradebook.attempts import read_attempts, save_attempts
 from autograder.gradebook.crediting import HandedIn
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
+from autograder.gradebook.reconciling import reconcile_all
 from autograder.grading.setup import release
 from autograder.people.groups import Groups
 
@@ -39,11 +40,11 @@ def fill_term(root: Path, exercise: str, exercises: int) -> None:
             basis, questions = marking_basis(course, ledger.exercise_id), ledger.questions()
             for work in ledger.works().values():
                 if outcome := outcomes.get(work.attempt):
-                    ledger.save_outcome(work, replace(outcome, stamp=work.stamp(basis)), questions)
+                    ledger.save_outcome(work, outcome.changed(stamp=work.stamp(basis)), questions)
         connection.execute(
             "UPDATE grade SET manual_score = 0.5, needs_manual_grade = 0 WHERE auto_score IS NULL"
         )
 
 
 def _sent_for(exercise: str, attempt: Attempt) -> Attempt:
-    return replace(attempt, upload=replace(attempt.upload, sender=attempt.upload.sender.within(exercise)))
+    return replace(attempt, upload=attempt.upload.changed(sender=attempt.upload.sender.within(exercise)))

@@ -141,10 +141,10 @@ def _with_loose_files_labelled(sent: list[tuple[Upload, File]], roster: Roster) 
             return upload
         # Loose files called "ex3_1 (1)" or "homework (2)" are told apart by the ids typed in them.
         if not label or len(typed_under[label]) > 1:
-            return replace(upload, sender=Sender("flat", typed or upload.name, anonymous=True))
+            return upload.changed(sender=Sender("flat", typed or upload.name, anonymous=True))
         # "week3_S042" is S042's, and so must "week4_S042" be.
         within = typed and re.search(rf"(?<![^\W_]){re.escape(typed)}(?![^\W_])", label, re.IGNORECASE)
-        return replace(upload, sender=Sender("flat", within[0])) if within else upload
+        return upload.changed(sender=Sender("flat", within[0])) if within else upload
 
     return [(labelled(upload, file.found.typed_id), file) for upload, file in sent]
 
@@ -155,4 +155,4 @@ def _attempt(sent: list[tuple[Upload, File]], exercise_id: str, platform: Platfo
     files = tuple(file for _, file in sent)
     is_nameless = sender.platform == "flat" and not any(file.found.typed_id for file in files)
     is_nameless = is_nameless and (sender.anonymous or platform != "flat")
-    return Attempt(replace(upload, sender=sender, partners=tuple(partners)), files, is_nameless=is_nameless)
+    return Attempt(upload.changed(sender=sender, partners=tuple(partners)), files, is_nameless=is_nameless)

@@ -1,7 +1,6 @@
 """Reads who sent each folder of a Gradescope export, from the list that comes with it."""
 
 import re
-from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -56,7 +55,7 @@ def _upload(folder: str, facts: Any) -> Upload:
     senders = [_sender(folder, person) for person in listed or () if isinstance(person, dict)]
     if not senders:
         raise UserError(f"{METADATA} does not say who sent {folder}.", _EXPORT_AGAIN)
-    return replace(timed(senders[0], folder, _time(facts.get(":created_at"))), partners=tuple(senders[1:]))
+    return timed(senders[0], folder, _time(facts.get(":created_at"))).changed(partners=tuple(senders[1:]))
 
 
 def _sender(folder: str, person: dict[str, Any]) -> Sender:

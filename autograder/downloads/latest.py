@@ -92,7 +92,7 @@ def upload_of(steps: Steps, file: File) -> Upload:
     ] or copies
     first, (attempt, latest) = copies[0][0].upload, copies[-1]
     name = latest.upload_name or attempt.upload.name
-    return replace(attempt.upload, name=name, submitted_at=first.submitted_at, late=first.late)
+    return attempt.upload.changed(name=name, submitted_at=first.submitted_at, late=first.late)
 
 
 def failed_in(steps: Steps) -> list[File]:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import replace
 from datetime import UTC, datetime
 
 from dateutil import parser as dates
@@ -98,7 +97,7 @@ def _with_receipts(entries: list[Entry], uploads: Uploads) -> Uploads:
         if upload and upload.sender.platform == "blackboard" and (receipt := blackboard_receipt(entry))
     }
     return [
-        replace(upload, sender=Sender("blackboard", found[1], printable(found[0]), login=found[1]))
+        upload.changed(sender=Sender("blackboard", found[1], printable(found[0]), login=found[1]))
         if upload and (found := receipts.get(title_and_user(upload)))
         else upload
         for upload in uploads

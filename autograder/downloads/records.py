@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from typing import Literal
 from zoneinfo import ZoneInfo
 
+from autograder.frozen import Frozen
 from autograder.people.sender import Sender
 
 Fate = Literal["chosen", "held", "superseded", "ignored", "refused"]
@@ -33,8 +34,7 @@ class Entry:
         return PurePosixPath(self.path).name
 
 
-@dataclass(frozen=True)
-class Upload:
+class Upload(Frozen, frozen=True):
     """What the platform says about a file: who sent it and when, and the `name` that it gave the file or folder.
 
     `submitted_at` has no zone where the platform gives none. On one platform, a larger `order` came later.

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from autograder.course.folder import Course
 from autograder.course.release import read_release
-from autograder.gradebook.attempts import reconcile_all
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.reconciling import reconcile_all
 from autograder.gradebook.standings import Standings, Status
 from autograder.gradebook.warnings import warnings_about
 from autograder.grading.cores import on_all_cores

@@ -1,8 +1,8 @@
 """From attempts, decisions and who is who to the pieces of work to mark, and who gets the marks of each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -11,11 +11,13 @@ from autograder.downloads.attempts import Attempt
 from autograder.downloads.choosing import Decision, choose
 from autograder.downloads.latest import Choice
 from autograder.gradebook.work import Work
-from autograder.people.directory import Directory
+from autograder.people.directory import Directory, Link
 from autograder.people.groups import Group, Groups
 from autograder.people.ids import id_key, name_keys, safe_id
 from autograder.people.sender import Sender, sounds_like_a_group
-from autograder.people.unlisted_groups import likely_groups
+
+# By a sender's key: their person's key, and whatever else about them can change how their attempts are credited.
+Grounds = dict[str, tuple[int, str]]
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,34 @@ class HandedIn:
         yield from ((member, ()) for group in self.groups.all for member in group.members)
 
 
-def credit(handed_in: HandedIn, directory: Directory, before: Mapping[str, Work]) -> dict[str, Work]:
-    """Chooses for each person among the attempts made by them or their group. Those who agree share a work."""
-    owners = _Owners(handed_in, directory)
+def grounds_of(
+    directory: Directory, links: Iterable[Link], exercise_id: str, likely_groups: Collection[str]
+) -> Grounds:
+    """It must change whenever `_Owners` would credit a sender's attempts differently, and seldom otherwise."""
+    grounds: Grounds = {}
+    for link in links:
+        sender, key, person = link.sender, link.sender.key, directory.people[link.person]
+        facts = ""
+        if (
+            person.standing == "unlisted"
+            or key in likely_groups
+            or sounds_like_a_group(sender, link.seen[exercise_id].names)
+        ):
+            facts = repr((person.id, person.standing, person.names, link.evidence, key in likely_groups))
+        elif sender.platform == "gradescope":  # It names partners, whose work is called by their ids.
+            facts = person.id
+        grounds[key] = person.key, facts
+    return grounds
+
+
+def credit(
+    handed_in: HandedIn, directory: Directory, likely_groups: Collection[str], before: Mapping[str, Work]
+) -> dict[str, Work]:
+    """Chooses for each person among the attempts made by them or their group. Those who agree share a work.
+
+    The attempts may be those of only some people. The works of all the others are then left out.
+    """
+    owners = _Owners(handed_in, directory, likely_groups)
     attempts_of: dict[int, list[Attempt]] = defaultdict(list)
     for attempt in handed_in.attempts:
         for person in owners.of(attempt):
@@ -59,16 +86,16 @@ def credit(handed_in: HandedIn, directory: Directory, before: Mapping[str, Work]
     for choice, members in sharing.items():
         numbers = tuple(sorted({attempt.number for person in members for attempt in attempts_of[person]}))
         works.append(owners.work(choice, tuple(members), numbers))
-    return _with_keys(works, directory, before)
+    given = {attempt.number for attempt in handed_in.attempts}
+    theirs = {key: work for key, work in before.items() if work.first_attempt in given}
+    return _with_keys(works, directory, theirs, before.keys())
 
 
 class _Owners:
-    def __init__(self, handed_in: HandedIn, directory: Directory) -> None:
+    def __init__(self, handed_in: HandedIn, directory: Directory, likely_groups: Collection[str]) -> None:
         self._directory, self._groups, self._exercise_id = directory, handed_in.groups, handed_in.exercise_id
         self._group_of = {person: group for group in self._groups.all for person in self._members(group)}
-        self._likely_groups = likely_groups(
-            directory.people, directory.links_by_exercise(), self._exercise_id
-        )
+        self._likely_groups = likely_groups
 
     def of(self, attempt: Attempt) -> list[int]:
         if group := self._group(attempt):
@@ -113,10 +140,10 @@ class _Owners:
         sender = choice.attempt.upload.sender
         person = self._directory.person_of(sender)
         is_said = self._directory.links[sender.key].evidence in ("instructor", "upgrade")
-        is_their_name = any(name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
+        is_their_name = (name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
         is_known = person.standing != "unlisted"
         sounds_so = sounds_like_a_group(sender) and not (
-            is_said or (is_known and (is_their_name or not sender.name))
+            is_said or (is_known and (any(is_their_name) or not sender.name))
         )
         if sounds_so or (sender.key in self._likely_groups and not choice.attempt.format_1):
             return (
@@ -133,7 +160,9 @@ class _Owners:
         return ""
 
 
-def _with_keys(works: list[Work], directory: Directory, before: Mapping[str, Work]) -> dict[str, Work]:
+def _with_keys(
+    works: list[Work], directory: Directory, before: Mapping[str, Work], in_use: Iterable[str]
+) -> dict[str, Work]:
     """Gives each work the key that holds its marks. A key that nobody claims keeps its marks, left out."""
     started_by: dict[int, list[Work]] = defaultdict(list)
     for old in before.values():
@@ -149,13 +178,11 @@ def _with_keys(works: list[Work], directory: Directory, before: Mapping[str, Wor
             ]
             theirs = [old for old in theirs if old.digest == work.digest or not only_the_same_file]
             if old_work := min(theirs, key=lambda old: old.dismissed, default=None):
-                keyed[old_work.key] = replace(work, key=old_work.key, first_attempt=old_work.first_attempt)
+                keyed[old_work.key] = work.changed(key=old_work.key, first_attempt=old_work.first_attempt)
             else:
                 waiting.append(work)
-    keyed |= {
-        key: replace(old, members=(), dismissed=True) for key, old in before.items() if key not in keyed
-    }
-    taken = set(map(id_key, keyed))
+    keyed |= {key: old.changed(members=(), dismissed=True) for key, old in before.items() if key not in keyed}
+    taken = set(map(id_key, in_use)) if waiting else set()
     for work in waiting:
         sender = work.upload.sender
         # nbgrader's own commands know a submission by its folder.
@@ -164,5 +191,5 @@ def _with_keys(works: list[Work], directory: Directory, before: Mapping[str, Wor
         names = (wanted if number == 1 else f"{wanted}-{number}" for number in count(1))
         key = next(name for name in names if id_key(name) not in taken)
         taken.add(id_key(key))
-        keyed[key] = replace(work, key=key, first_attempt=work.attempt)
+        keyed[key] = work.changed(key=key, first_attempt=work.attempt)
     return keyed

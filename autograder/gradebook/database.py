@@ -6,13 +6,18 @@ live in the same file as nbgrader's, so that one transaction covers a student's 
 
 import sqlite3
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import TypeVar
+
+import msgspec
 
 from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, RESTORE, Course
 from autograder.errors import UserError
+
+Stored = TypeVar("Stored")
 
 IS_ENTERED = "(manual_score IS NOT NULL OR extra_credit IS NOT NULL)"
 OWN_TABLES = f"""
@@ -91,17 +96,25 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
         yield
 
 
-@contextmanager
-def undamaged(what: str) -> Iterator[None]:
-    """Goes round the parsing of stored JSON."""
-    try:
-        yield
-    except ValueError:
-        raise damaged(what) from None
+def to_text(record: object) -> str:
+    return msgspec.json.encode(record).decode()
 
 
-def damaged(what: str) -> UserError:
-    return UserError(f"The gradebook's {what} are damaged.", RESTORE)
+def from_text(text: str | bytes, kind: type[Stored], what: str) -> Stored:
+    return reader(kind, what)(text)
+
+
+def reader(kind: type[Stored], what: str) -> Callable[[str | bytes], Stored]:
+    """For many records of one kind. `what` names them in the message on damage."""
+    decode = msgspec.json.Decoder(kind).decode
+
+    def read(text: str | bytes) -> Stored:
+        try:
+            return decode(text)
+        except ValueError:
+            raise UserError(f"The gradebook's {what} are damaged.", RESTORE) from None
+
+    return read
 
 
 def _explain(course: Course, error: sqlite3.DatabaseError) -> UserError:

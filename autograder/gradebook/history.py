@@ -4,8 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from pydantic import TypeAdapter
-
+from autograder.gradebook.database import from_text, to_text
 from autograder.gradebook.ledger import Ledger
 
 
@@ -31,9 +30,6 @@ class Event:
         return math.isclose(self.score / self.points, other.score / other.points, abs_tol=1e-6)
 
 
-_EVENT = TypeAdapter(Event)
-
-
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -43,7 +39,7 @@ class History:
         self._run, self._exercise = ledger.connection.execute, ledger.exercise_id
 
     def add(self, key: str, name: str, event: Event) -> None:
-        row = [self._exercise, key, name, _EVENT.dump_json(event).decode()]
+        row = [self._exercise, key, name, to_text(event)]
         self._run("INSERT INTO clinreg_history VALUES (?, ?, ?, ?)", row)
 
     def of(self, key: str, name: str) -> list[Event]:
@@ -52,7 +48,7 @@ class History:
             "SELECT entry FROM clinreg_history WHERE exercise = ? AND work = ? AND question = ? ORDER BY rowid",
             [self._exercise, key, name],
         )
-        return [_EVENT.validate_json(entry) for (entry,) in rows]
+        return [from_text(entry, Event, "records of marking") for (entry,) in rows]
 
     def latest(self, count: int, skip: int = 0) -> list[tuple[str, str, Event]]:
         """The work, the question and the event, the newest first."""
@@ -61,4 +57,4 @@ class History:
             " ORDER BY rowid DESC LIMIT ? OFFSET ?",
             [self._exercise, count, skip],
         )
-        return [(key, name, _EVENT.validate_json(entry)) for key, name, entry in rows]
+        return [(key, name, from_text(entry, Event, "records of marking")) for key, name, entry in rows]

@@ -1,24 +1,28 @@
 """Reads and writes one exercise's part of the gradebook. Call the writers inside `transaction`."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
-from pydantic import TypeAdapter
+from msgspec import field
 
-from autograder.gradebook.database import damaged, undamaged
+from autograder.frozen import Frozen
+from autograder.gradebook.database import Stored, from_text, reader, to_text
 from autograder.gradebook.nbgrader_rows import NbgraderRows
 from autograder.gradebook.records import Outcome, Question
 from autograder.gradebook.work import Work
 
-_QUESTIONS = TypeAdapter(tuple[Question, ...])
-_WORK = TypeAdapter(Work)
-_OUTCOME = TypeAdapter(Outcome)
+
+class _Credit(Frozen, frozen=True):
+    credit: float
 
 
-_BRIEF_OUTCOME = """iif(outcome IS NULL, NULL, json_object(
-    'stamp', json_extract(outcome, '$.stamp'), 'typed_id', json_extract(outcome, '$.typed_id'),
-    'obstacle', json_extract(outcome, '$.obstacle'), 'doubt', json_extract(outcome, '$.doubt')
-))"""
+class _Brief(Frozen, frozen=True):
+    """The part of a stored outcome that decides a status and a total."""
+
+    stamp: str
+    typed_id: str | None = None
+    verdicts: dict[str, _Credit] = field(default_factory=dict)
+    obstacle: str = ""
+    doubt: str = ""
 
 
 class Ledger(NbgraderRows):
@@ -26,45 +30,32 @@ class Ledger(NbgraderRows):
 
     def questions(self) -> tuple[Question, ...]:
         found = self._run("SELECT questions FROM clinreg_exercise WHERE exercise = ?", [self.exercise_id])
-        with undamaged(f"questions of {self.exercise_id}"):
-            return next((_QUESTIONS.validate_json(text) for (text,) in found.fetchall()), ())
+        (text,) = found.fetchone() or ("[]",)
+        return from_text(text, tuple[Question, ...], f"questions of {self.exercise_id}")
 
     def works(self, with_outcomes: bool = True, only: str | None = None) -> dict[str, Work]:
-        rows = self._run(
-            "SELECT key, work, iif(?, outcome, NULL) FROM clinreg_work"
-            f" WHERE exercise = ? AND key {'=' if only else 'IS NOT'} ? ORDER BY 1",
-            [with_outcomes, self.exercise_id, only or None],
-        )
-        return {key: self._work(work, outcome) for key, work, outcome in rows.fetchall()}
+        found = self._with_outcomes(Outcome, with_outcomes, only)
+        return {work.key: work.changed(outcome=outcome) if outcome else work for work, outcome in found}
 
     def work_of(self, person: int) -> Work | None:
-        found = self._run(
-            "SELECT work FROM clinreg_work, json_each(work, '$.members') WHERE exercise = ? AND value = ?",
-            [self.exercise_id, person],
+        return next(
+            (work for work in self.works(with_outcomes=False).values() if person in work.members), None
         )
-        return next((self._work(text, None) for (text,) in found.fetchall()), None)
 
-    def works_in_brief(self) -> tuple[list[Work], dict[str, dict[str, float | None]]]:
+    def works_in_brief(self) -> tuple[list[Work], dict[str, dict[str, float]]]:
         """The works that count, whose outcomes have only what decides a status, and the credits of each."""
-        names = [question.name for question in self.questions() if question.automatic]
-        rows = self._run(
-            f"SELECT work, {_BRIEF_OUTCOME}{', json_extract(outcome, ?)' * len(names)}"
-            " FROM clinreg_work WHERE exercise = ? ORDER BY key",
-            [*(f'$.verdicts."{name}".credit' for name in names), self.exercise_id],
-        )
         works, credits = [], {}
-        for text, outcome, *shares in rows.fetchall():
-            if not (work := self._work(text, outcome)).dismissed:
+        for work, brief in self._with_outcomes(_Brief):
+            if brief:
+                credits[work.key] = {name: verdict.credit for name, verdict in brief.verdicts.items()}
+                outcome = Outcome(brief.stamp, brief.typed_id, obstacle=brief.obstacle, doubt=brief.doubt)
+                work = work.changed(outcome=outcome)
+            if not work.dismissed:
                 works.append(work)
-                credits[work.key] = dict(zip(names, shares, strict=True))
         return works, credits
 
     def outcome(self, key: str) -> Outcome | None:
-        found = self._run(
-            "SELECT outcome FROM clinreg_work WHERE exercise = ? AND key = ?",
-            [self.exercise_id, key],
-        )
-        return next((_OUTCOME.validate_json(text) for (text,) in found.fetchall() if text), None)
+        return next((work.outcome for work in self.works(only=key).values()), None)
 
     def save_questions(self, questions: tuple[Question, ...]) -> None:
         """Sets each question's maximum. A manual mark keeps its share of it, even through a drop."""
@@ -76,18 +67,15 @@ class Ledger(NbgraderRows):
                 self._rescale(cell, old, question.points)
         self._run(
             "INSERT OR REPLACE INTO clinreg_exercise VALUES (?, ?)",
-            [self.exercise_id, _QUESTIONS.dump_json(questions).decode()],
+            [self.exercise_id, to_text(questions)],
         )
 
     def save_works(self, works: Iterable[Work]) -> None:
         """Leaves their outcomes as they are."""
-        texts = {
-            w.key: _WORK.dump_json(w, exclude={"outcome"}, exclude_defaults=True).decode() for w in works
-        }
         self.connection.executemany(
             "INSERT INTO clinreg_work VALUES (?, ?, ?, NULL)"
             " ON CONFLICT (exercise, key) DO UPDATE SET work = excluded.work",
-            [(self.exercise_id, key, text) for key, text in texts.items()],
+            [(self.exercise_id, work.key, to_text(work.changed(outcome=None))) for work in works],
         )
 
     def save_outcome(self, work: Work, outcome: Outcome, questions: tuple[Question, ...]) -> None:
@@ -95,13 +83,13 @@ class Ledger(NbgraderRows):
         student = work.key
         before = work.outcome.answers if work.outcome else {}
         if outcome.obstacle:
-            outcome = replace(outcome, answers=before)
+            outcome = outcome.changed(answers=before)
         # The same sentence or plot may be right for one set of data and wrong for another.
         marked_on = work.outcome.data if work.outcome else ""
         other_data = not outcome.obstacle and marked_on not in ("", outcome.data)
         self._run(
             "UPDATE clinreg_work SET outcome = ? WHERE exercise = ? AND key = ?",
-            [_OUTCOME.dump_json(outcome).decode(), self.exercise_id, student],
+            [to_text(outcome), self.exercise_id, student],
         )
         book = self._book_of(student) or (None if outcome.obstacle else self._add_book(student))
         # nbgrader would export an emptied score as 0, and a faulty key must cost no one anything.
@@ -122,8 +110,14 @@ class Ledger(NbgraderRows):
                 [score, changed, book, self._grade_cells[question.name]],
             )
 
-    def _work(self, work: str, outcome: str | None) -> Work:
-        try:
-            return _WORK.validate_json(f'{work[:-1]},"outcome":{outcome or "null"}}}')
-        except ValueError:
-            raise damaged(f"records of {self.exercise_id}") from None
+    def _with_outcomes(
+        self, kind: type[Stored], wanted: bool = True, only: str | None = None
+    ) -> list[tuple[Work, Stored | None]]:
+        rows = self._run(
+            "SELECT work, iif(?, CAST(outcome AS BLOB), NULL) FROM clinreg_work"
+            f" WHERE exercise = ? AND key {'=' if only else 'IS NOT'} ? ORDER BY key",
+            [wanted, self.exercise_id, only or None],
+        ).fetchall()
+        what = f"records of {self.exercise_id}"
+        works, outcomes = reader(Work, what), reader(kind, what)
+        return [(works(work), outcomes(outcome) if outcome else None) for work, outcome in rows]

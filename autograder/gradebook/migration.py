@@ -4,7 +4,6 @@ The gradebook changes in one transaction, and the folder's format is raised last
 course that the next command finishes. Marks and comments are not touched: each work keeps its key.
 """
 
-import json
 import sqlite3
 from collections import defaultdict
 from dataclasses import replace
@@ -17,12 +16,13 @@ from autograder.downloads.attempts import Attempt, File, Format1
 from autograder.downloads.choosing import Decision
 from autograder.downloads.inspection import Inspection
 from autograder.downloads.records import Upload
-from autograder.gradebook.attempts import reconcile, save_attempts, save_decisions
+from autograder.gradebook.attempts import save_attempts, save_decisions
 from autograder.gradebook.config import CONFIG_FILE, EXPORT_PLUGIN
-from autograder.gradebook.database import OWN_TABLES, transaction, undamaged
+from autograder.gradebook.database import OWN_TABLES, from_text, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.notebook import unused_secret
 from autograder.gradebook.people import read_directory, save_directory
+from autograder.gradebook.reconciling import reconcile_all
 from autograder.gradebook.work import Work
 from autograder.people.directory import Directory, Finder, Link, Person, Sighting, distinct
 from autograder.people.ids import id_key, name_words
@@ -35,7 +35,7 @@ _OLD_NOTE = "Could not be matched to anyone on the roster."
 
 def migrate(course: Course, connection: sqlite3.Connection) -> None:
     with course.locked():
-        with transaction(connection), undamaged("records"):
+        with transaction(connection):
             if connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'clinreg_submission'").fetchone():
                 _convert(course, connection)
         config = course.root / CONFIG_FILE
@@ -64,9 +64,12 @@ def _convert(course: Course, connection: sqlite3.Connection) -> None:
     for ledger in ledgers:
         attempts, works, decisions = [], [], []
         for number, (stored, outcome) in enumerate(rows[ledger.exercise_id], 1):
-            old = json.loads(stored)
+            old = from_text(stored, dict, "records")
             attempt = _attempt(
-                old, number, ledger.exercise_id, json.loads(outcome or "{}").get("typed_id") or ""
+                old,
+                number,
+                ledger.exercise_id,
+                from_text(outcome or "{}", dict, "records").get("typed_id") or "",
             )
             people.add(old, attempt, ledger.exercise_id)
             attempts.append(attempt)
@@ -81,8 +84,8 @@ def _convert(course: Course, connection: sqlite3.Connection) -> None:
     )
     people.settle_doubts()
     save_directory(connection, directory)
-    for ledger in ledgers:
-        reconcile(course, ledger, has_news=True)
+    if ledgers:
+        reconcile_all(course, ledgers, has_news=True)
     connection.execute("DROP TABLE clinreg_submission")
 
 
@@ -125,7 +128,7 @@ class _People:
         listed = listed or self._roster.on_platform(sender.platform, sender.account)
         listed = listed or (None if sender.platform in NUMBERED else self._roster.find(old["student_id"]))
         if known and (known.evidence == "upgrade" or not listed):
-            links[sender.key] = replace(known, seen=known.seen | seen)
+            links[sender.key] = known.changed(seen=known.seen | seen)
         elif person := listed or self._unlisted.get(old["student_id"]):
             seen = (known.seen if known else {}) | seen
             links[sender.key] = Link(sender, seen, person.key, "upgrade", first_id=old["student_id"])
@@ -151,8 +154,8 @@ class _People:
                 and not claims & taken
             ):
                 taken |= claims
-                directory.links[person.founder] = replace(
-                    link, person=guess.key, evidence="upgrade", first_id=person.id
+                directory.links[person.founder] = link.changed(
+                    person=guess.key, evidence="upgrade", first_id=person.id
                 )
                 directory.people[person.key] = replace(person, founder="")
             else:

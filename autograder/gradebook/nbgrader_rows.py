@@ -13,8 +13,11 @@ from autograder.errors import UserError
 from autograder.gradebook.database import IS_ENTERED
 
 _EPOCH = datetime(1970, 1, 1)
-_SUBMITTED = """
-FROM submitted_assignment AS handed JOIN submitted_notebook AS book ON book.assignment_id = handed.id
+# Naming the notebook too keeps the search within one exercise's pages of the index.
+_BOOKS = """
+SELECT book.id, student_id
+FROM submitted_assignment AS handed CROSS JOIN submitted_notebook AS book ON book.assignment_id = handed.id
+WHERE handed.assignment_id = ? AND book.notebook_id = ?
 """
 
 
@@ -49,10 +52,7 @@ class NbgraderRows:
     def markings(self, key: str | None = None, only_entered: bool = False) -> dict[str, dict[str, Marking]]:
         """By work, then by cell. An answer cell that is not itself graded may have a comment too."""
         only = f"{'=' if key else 'IS NOT'} ?"
-        query = (
-            f"SELECT book.id, student_id {_SUBMITTED} WHERE handed.assignment_id = ? AND student_id {only}"
-        )
-        works = dict(self._run(query, [self._assignment, key]))
+        works = dict(self._run(f"{_BOOKS} AND student_id {only}", [self._assignment, self._notebook, key]))
 
         def rows(query: str, cells: Mapping[str, str]) -> Iterator[tuple[Any, ...]]:
             query += " AND cell_id = :cell" + " AND notebook_id = :book" * bool(key)
@@ -116,8 +116,8 @@ class NbgraderRows:
         return dict(self._run(query, [self._notebook, kind]))
 
     def _book_of(self, student: str) -> str | None:
-        query = f"SELECT book.id {_SUBMITTED} WHERE handed.assignment_id = ? AND student_id = ?"
-        return next((book for (book,) in self._run(query, [self._assignment, student]).fetchall()), None)
+        found = self._run(f"{_BOOKS} AND student_id = ?", [self._assignment, self._notebook, student])
+        return next((book for book, _ in found.fetchall()), None)
 
     def _add_book(self, student: str) -> str:
         """The rows that nbgrader's `Gradebook.add_submission` makes."""

@@ -5,15 +5,11 @@ import sqlite3
 from dataclasses import replace
 from functools import lru_cache
 
-from pydantic import TypeAdapter
-
 from autograder.course.folder import Course
-from autograder.gradebook.database import undamaged
+from autograder.gradebook.database import from_text, to_text
 from autograder.people.directory import Directory
 from autograder.people.following import follow
 from autograder.people.resolving import resolve
-
-_DIRECTORY = TypeAdapter(Directory)
 
 
 def read_directory(course: Course, connection: sqlite3.Connection) -> Directory:
@@ -32,11 +28,9 @@ def read_directory(course: Course, connection: sqlite3.Connection) -> Directory:
 def save_directory(connection: sqlite3.Connection, directory: Directory) -> None:
     """Resolves its senders first, so that what is stored is always complete."""
     resolve(directory)
-    text = _DIRECTORY.dump_json(directory, exclude_defaults=True).decode()
-    connection.execute("INSERT OR REPLACE INTO clinreg_people VALUES (1, ?)", [text])
+    connection.execute("INSERT OR REPLACE INTO clinreg_people VALUES (1, ?)", [to_text(directory)])
 
 
 @lru_cache(maxsize=1)
 def _parsed(text: str) -> Directory:
-    with undamaged("records of who is who"):
-        return _DIRECTORY.validate_json(text)
+    return from_text(text, Directory, "records of who is who")

@@ -1,8 +1,11 @@
 """What is kept about an exercise and its grading, beyond what nbgrader has columns for."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from msgspec import field
+
+from autograder.frozen import Frozen
 from autograder.judge.verdict import Verdict
 from autograder.plots.finding import PlotFinding
 
@@ -37,8 +40,7 @@ def questions_of(assignment: "Assignment") -> list[Question]:
     return questions
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Frozen, frozen=True):
     """What grading made of an attempt.
 
     `obstacle` says why there are no verdicts. `doubt` says why a person should look at those there are.
@@ -76,4 +78,4 @@ class Outcome:
         """Work that cannot be graded for now leaves on record what was marked before."""
         if not (old and self.obstacle):
             return self
-        return replace(self, file=old.file, contents=old.contents, earlier_data=old.data)
+        return self.changed(file=old.file, contents=old.contents, earlier_data=old.data)

@@ -11,10 +11,10 @@ from autograder.course.deadlines import Lateness
 from autograder.course.folder import Course
 from autograder.course.release import read_release
 from autograder.downloads.records import Upload
-from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.nbgrader_rows import Marking
+from autograder.gradebook.reconciling import reconcile
 from autograder.gradebook.records import Question
 from autograder.gradebook.standings import NOT_GRADED, Standing, Standings, Status, tidy
 from autograder.gradebook.typed_ids import NO_FINDING

@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pydantic import TypeAdapter
-
 from autograder.exercise.rubric import read_rubric
+from autograder.gradebook.database import from_text, to_text
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.records import Question
 
@@ -33,9 +32,6 @@ class RubricInUse:
         return min(1.0, max(0.0, sum(item.share for item in self.items if item.id in ticked)))
 
 
-_ITEMS = TypeAdapter(tuple[RubricItem, ...])
-
-
 def authored_rubric(question: Question, authored_points: float) -> RubricInUse:
     """`authored_points` is what the question was worth before any reweighting."""
     items = [
@@ -48,11 +44,14 @@ def authored_rubric(question: Question, authored_points: float) -> RubricInUse:
 def stored_rubrics(ledger: Ledger) -> dict[str, RubricInUse]:
     query = "SELECT question, source, items FROM clinreg_rubric WHERE exercise = ?"
     rows = ledger.connection.execute(query, [ledger.exercise_id])
-    return {name: RubricInUse(source, _ITEMS.validate_json(items)) for name, source, items in rows}
+    return {
+        name: RubricInUse(source, from_text(items, tuple[RubricItem, ...], "rubrics"))
+        for name, source, items in rows
+    }
 
 
 def store_rubric(ledger: Ledger, name: str, rubric: RubricInUse) -> None:
     ledger.connection.execute(
         "INSERT OR REPLACE INTO clinreg_rubric VALUES (?, ?, ?, ?)",
-        [ledger.exercise_id, name, rubric.source, _ITEMS.dump_json(rubric.items).decode()],
+        [ledger.exercise_id, name, rubric.source, to_text(rubric.items)],
     )

@@ -16,7 +16,7 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
     unlisted = [s.person.id for s in standings.all if s.person.standing != "listed" and not s.person.doubt]
     if course.settings.roster and unlisted:
         warnings.append(
-            f"Some work for {exercise_id} fits nobody on the roster, and may be a missing student's "
+            f"Some work fits nobody on the roster, and may be a missing student's "
             f"({len(unlisted)}): {', '.join(unlisted[:30])}{' and more' if unlisted[30:] else ''}. "
             "To say whose it is: clinreg who SENDER STUDENT"
         )

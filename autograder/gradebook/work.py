@@ -1,14 +1,12 @@
 """The piece of work that is marked."""
 
-from dataclasses import dataclass
-
 from autograder.course.files import digest_of
 from autograder.downloads.records import Upload
+from autograder.frozen import Frozen
 from autograder.gradebook.records import Outcome
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(Frozen, frozen=True):
     """The file that counts for a student or a group, as `crediting` last chose it.
 
     Marks are stored under `key`, which is nbgrader's student id. It stays with `first_attempt` whatever

@@ -19,12 +19,12 @@ from autograder.errors import UserError
 from autograder.gradebook.attempts import (
     read_attempts,
     read_decisions,
-    reconcile,
     save_attempts,
     save_decisions,
 )
 from autograder.gradebook.database import transaction
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.reconciling import reconcile
 from autograder.gradebook.work import Work
 from autograder.grading import screening
 from autograder.grading.fates import fates

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain
 from time import monotonic
 
@@ -100,7 +100,7 @@ class Batch:
 
     def _judge(self, work: Work, submission: Submission, run: Run) -> None:
         outcome = self._marker.after_run(work, submission, run)
-        self._finish(work, replace(outcome, stopped_under=self._runs.stopped_under(run)))
+        self._finish(work, outcome.changed(stopped_under=self._runs.stopped_under(run)))
 
     def _hold(self, work: Work, because: str, error: CannotRun) -> None:
         if self._rerun and work.is_current(self._marker.basis):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from autograder.course.folder import Course
 from autograder.errors import UserError
-from autograder.gradebook.attempts import reconcile
 from autograder.gradebook.database import connect, transaction
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
+from autograder.gradebook.reconciling import reconcile
 from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
 from autograder.people.lost_ids import earlier_owners
 from autograder.people.roster import read_roster

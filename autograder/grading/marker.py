@@ -87,14 +87,14 @@ class Marker:
             return key_failure(error, stamp)
         outcome = assess(self.questions, submission, shown, judged, stamp)
         if shown.record.data and not same_data(judged.data, shown.record.data):
-            outcome = replace(outcome, doubt=f"{outcome.doubt} {OTHER_DATA}".strip())
+            outcome = outcome.changed(doubt=f"{outcome.doubt} {OTHER_DATA}".strip())
         if on_screen and (lost := lost_in_run(self.questions, on_screen, outcome, shown, plots)):
             if self._must_run:
-                outcome = replace(
-                    outcome, notes=(*outcome.notes, "This exercise is marked on a new run.", lost)
+                outcome = outcome.changed(
+                    notes=(*outcome.notes, "This exercise is marked on a new run.", lost)
                 )
             else:
-                outcome = replace(outcome, doubt=f"{outcome.doubt} {lost}".strip())
+                outcome = outcome.changed(doubt=f"{outcome.doubt} {lost}".strip())
         return self._keep(work, self._arrivals.original(work), submission, shown, outcome)
 
     def _prepare(self, work: Work, content: bytes) -> Submission:
@@ -105,11 +105,11 @@ class Marker:
     ) -> Outcome:
         try:
             if doubt := other_language_doubt(self.assignment, submission, shown, outcome.verdicts):
-                outcome = replace(outcome, doubt=f"{outcome.doubt} {doubt}".strip())
+                outcome = outcome.changed(doubt=f"{outcome.doubt} {doubt}".strip())
         except Exception as error:
             return key_failure(error, outcome.stamp)
-        outcome = replace(
-            outcome, file=digest_of(sha256(content).hexdigest(), work.data_id), contents=outcome.answers
+        outcome = outcome.changed(
+            file=digest_of(sha256(content).hexdigest(), work.data_id), contents=outcome.answers
         )
         if old := work.outcome:
             is_same_file = (
@@ -120,7 +120,7 @@ class Marker:
                 for name, digest in outcome.contents.items()
                 if name in old.answers and (is_same_file or old.contents.get(name) == digest)
             }
-            outcome = replace(outcome, answers=outcome.answers | unchanged)
+            outcome = outcome.changed(answers=outcome.answers | unchanged)
         if not self._preview:
             notebook = graded_notebook(submission.notebook, shown.cells, self.questions, outcome.verdicts)
             store_notebook(self._course, self._exercise_id, work.key, notebook)

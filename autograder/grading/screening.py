@@ -63,5 +63,5 @@ def unless_id_passed_on(attempt: Attempt, repeats: Repeats, finder: Finder) -> A
     holder = finder.listed.find(sender.label)
     if holder is None or holder.key == link.person or repeats.has(attempt):
         return attempt
-    again = replace(sender, account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
-    return replace(attempt, upload=replace(attempt.upload, sender=again))
+    again = sender.changed(account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
+    return replace(attempt, upload=attempt.upload.changed(sender=again))

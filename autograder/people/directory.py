@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from autograder.frozen import Frozen
 from autograder.people.columns import Student
 from autograder.people.ids import id_key, loosely
 from autograder.people.lost_ids import LostIds
@@ -61,20 +62,18 @@ class Person(Student):
         return frozenset([*ids, *map(loosely, ids), *self.typed_ids]) - {""}
 
 
-@dataclass(frozen=True)
-class Sighting:
+class Sighting(Frozen, frozen=True):
     """The names that a sender had in one exercise, and the ids typed in their notebooks."""
 
     names: tuple[str, ...] = ()
     typed: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Link:
+class Link(Frozen, frozen=True, dict=True):
     """Says which person a sender is, and why. `excluded` are people whom the instructor has ruled out."""
 
     sender: Sender
-    seen: dict[str, Sighting] = field(default_factory=dict)
+    seen: dict[str, Sighting]
     person: int = 0
     evidence: Evidence = "none"
     excluded: tuple[int, ...] = ()
@@ -124,7 +123,7 @@ class Directory:
         """Records all of an exercise's senders, with the ids typed. Says whether anything was new."""
         met: dict[str, Link] = {}
         for sender, typed in sightings:
-            link = met.get(sender.key) or self.links.get(sender.key) or Link(sender)
+            link = met.get(sender.key) or self.links.get(sender.key) or Link(sender, {})
             before = link.seen.get(exercise_id, Sighting())
             now = Sighting(
                 distinct([*before.names, sender.name]), distinct([*before.typed, *map(id_key, typed)])
@@ -132,12 +131,12 @@ class Directory:
             described = link.sender.updated_by(sender)
             is_known = exercise_id in link.seen and (now, described) == (before, link.sender)
             met[sender.key] = (
-                link if is_known else replace(link, sender=described, seen=link.seen | {exercise_id: now})
+                link if is_known else link.changed(sender=described, seen=link.seen | {exercise_id: now})
             )
         changed = {key: link for key, link in met.items() if link != self.links.get(key)}
         for key, link in self.links.items():
             if exercise_id in link.seen and key not in met:
-                changed[key] = replace(link, seen={e: s for e, s in link.seen.items() if e != exercise_id})
+                changed[key] = link.changed(seen={e: s for e, s in link.seen.items() if e != exercise_id})
         self.links |= changed
         self.links = {key: link for key, link in self.links.items() if link.seen}
         return bool(changed)

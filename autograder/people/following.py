@@ -215,4 +215,4 @@ def _contest_exchanged_ids(directory: Directory, before: list[Person], pairs: di
             and not link.names
             and list(map(id_key, link.sender.aliases)) == [id_key(old)]
         ):
-            directory.links[key] = replace(link, sender=replace(link.sender, contested=True), evidence="none")
+            directory.links[key] = link.changed(sender=link.sender.changed(contested=True), evidence="none")

@@ -1,8 +1,9 @@
 """Which person on the roster a sender is. A name alone never overrides an id that disagrees."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
 
+from autograder.frozen import Frozen
 from autograder.people.columns import Student
 from autograder.people.directory import Evidence, Finder, Link, Person
 from autograder.people.ids import id_key, is_part_of_name, name_key, share_a_name
@@ -10,8 +11,7 @@ from autograder.people.lost_ids import earlier_owners
 from autograder.people.sender import Sender
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(Frozen, frozen=True):
     """A person with the evidence; or a doubt with the people it may be; or neither, for a stranger."""
 
     person: Person | None = None
@@ -20,7 +20,22 @@ class Match:
     candidates: tuple[Person, ...] = ()
 
 
-def match(link: Link, finder: Finder) -> Match:
+def match_all(links: Mapping[str, Link], finder: Finder) -> dict[str, Match]:
+    """Moodle gives a student a new number in each exercise. Senders that differ only in that are matched once."""
+    matches: dict[str, Match] = {}
+    alike: dict[object, Match] = {}
+    for key, link in links.items():
+        sender = link.sender
+        if sender.platform != "moodle" or finder.enrolled.on_platform("moodle", sender.account):
+            matches[key] = _match(link, finder)
+            continue
+        unnumbered = sender.changed(account="", exercise="")
+        facts = unnumbered, *link.seen.values(), link.person, link.evidence, link.excluded
+        matches[key] = alike.get(facts) or alike.setdefault(facts, _match(link, finder))
+    return matches
+
+
+def _match(link: Link, finder: Finder) -> Match:
     found = _by_platform(link, finder) or _by_id(link, finder) or _by_name(link, finder)
     found = found or _by_typed_id(link, finder) or Match()
     if found.person and found.person.key in link.excluded:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
 from autograder.people.ids import id_key, safe_id
-from autograder.people.matching import Match, match
+from autograder.people.matching import Match, match_all
 from autograder.people.sender import NUMBERED
 from autograder.people.strangers import Strangers
 
@@ -14,8 +14,8 @@ _SAID = ("instructor", "upgrade")
 
 
 def resolve(directory: Directory) -> None:
-    finder = Finder(directory)
-    matches = {key: match(link, finder) for key, link in directory.links.items() if _is_open(directory, link)}
+    in_question = {key: link for key, link in directory.links.items() if _is_open(directory, link)}
+    matches = match_all(in_question, Finder(directory))
     matches |= _contests(directory, matches)
     for key, found in matches.items():
         if found.person:
@@ -43,16 +43,16 @@ def _contests(directory: Directory, matches: dict[str, Match]) -> dict[str, Matc
     contested = {}
     for person_key, claimants in claims.items():
         person = directory.people[person_key]
-        accounts = Counter((link.sender.platform, link.sender.exercise) for link, _ in claimants)
-        for link, weakness in claimants:
+        accounts = [(link.sender.platform, link.sender.exercise) for link, _ in claimants]
+        for (link, weakness), account in zip(claimants, accounts, strict=True):
             sender = link.sender
-            if sender.key not in matches or weakness <= _WEAKNESS["id"]:
+            if weakness <= _WEAKNESS["id"] or sender.key not in matches:
                 continue
             if weakness == _WEAKNESS["typed id"]:
                 if any(other is not link and sender.exercise in other.seen for other, _ in claimants):
                     doubt = f"Only the id typed says that this file is from {person.id}, who has other work."
                     contested[sender.key] = Match(doubt=doubt, candidates=(person,))
-            elif sender.platform in NUMBERED and accounts[sender.platform, sender.exercise] > 1:
+            elif sender.platform in NUMBERED and accounts.count(account) > 1:
                 contested |= _between_accounts(link, weakness, claimants, person)
     return contested
 
@@ -83,13 +83,15 @@ def _link(directory: Directory, key: str, found: Match) -> None:
         return
     before = directory.people.get(link.person)
     if before and before.standing == "unlisted" and before.key != found.person.key:
-        link = replace(link, first_id=before.id)
+        link = link.changed(first_id=before.id)
         if before.founder == key:
             directory.people[before.key] = replace(before, founder="", candidates=(found.person.key,))
-    directory.links[key] = replace(link, person=found.person.key, evidence=found.evidence)
+    directory.links[key] = link.changed(person=found.person.key, evidence=found.evidence)
 
 
 def _place_strangers(directory: Directory, unmatched: dict[str, Match]) -> None:
+    if not unmatched:
+        return
     people, strangers = directory.people, Strangers(directory.links.values())
     for key, link in list(directory.links.items()):
         own = people.get(link.person)
@@ -99,7 +101,7 @@ def _place_strangers(directory: Directory, unmatched: dict[str, Match]) -> None:
             continue
         itself = (own.key,) if own and own.founder == key else ()
         found = unmatched[key]
-        found = found if found.doubt else strangers.match(replace(link, excluded=link.excluded + itself))
+        found = found if found.doubt else strangers.match(link.changed(excluded=link.excluded + itself))
         if found.person is None:
             sender = link.sender
             if own is None or not itself:
@@ -120,7 +122,7 @@ def _tidy(directory: Directory) -> None:
         # What the instructor joined to a stranger goes with that stranger's first sender.
         while person.standing == "unlisted" and not person.founder:
             person = people[person.candidates[0]]
-            links[key] = replace(link, person=person.key, first_id=people[link.person].id)
+            links[key] = link.changed(person=person.key, first_id=people[link.person].id)
     with_work = {link.person for link in links.values()}
     for person in list(people.values()):
         if person.standing == "unlisted" and person.key not in with_work:

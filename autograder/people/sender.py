@@ -1,10 +1,11 @@
 """Who a platform says that a file is from."""
 
 import re
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
+from autograder.frozen import Frozen
 from autograder.people.ids import id_from_name, id_key, name_words, safe_id
 
 Platform = Literal[
@@ -20,8 +21,7 @@ _GROUP_WORD = "(?:team|group|gruppe|groupe|gruppo|grupo|equipe|equipo|groep|kelo
 _GROUP_NAME = re.compile(rf"(?:^| ){_GROUP_WORD}[a-z]?(?: |$)|{_GROUP_WORD}\d+$")
 
 
-@dataclass(frozen=True)
-class Sender:
+class Sender(Frozen, frozen=True):
     """An account on a platform, with all that the platform says about its owner.
 
     `exercise` is set where the account means something only in that exercise, as Moodle's numbers do.
@@ -38,10 +38,11 @@ class Sender:
     exercise: str = ""
     contested: bool = False
 
-    @cached_property
+    @property
     def key(self) -> str:
         account = id_key(self.account) if self.platform in LABELLED else self.account
-        return ":".join(filter(None, (self.platform, self.exercise, account)))
+        place = f"{self.platform}:{self.exercise}" if self.exercise else self.platform
+        return f"{place}:{account}" if account else place
 
     @property
     def label(self) -> str:
@@ -64,7 +65,7 @@ class Sender:
 
     def within(self, exercise_id: str) -> "Sender":
         lasts = self.platform in ("canvas", "blackboard", "brightspace", "gradescope") and not self.anonymous
-        return self if lasts else replace(self, exercise=exercise_id)
+        return self if lasts else self.changed(exercise=exercise_id)
 
     def updated_by(self, newer: "Sender") -> "Sender":
         """Keeps what the newer sighting leaves out."""
@@ -74,13 +75,13 @@ class Sender:
             fact: getattr(newer, fact) or getattr(self, fact) for fact in ("name", "number", "login", "email")
         }
         anonymous = self.anonymous and newer.anonymous
-        return replace(self, **facts, anonymous=anonymous, contested=self.contested or newer.contested)
+        return self.changed(**facts, anonymous=anonymous, contested=self.contested or newer.contested)
 
 
-def sounds_like_a_group(sender: Sender) -> bool:
+def sounds_like_a_group(sender: Sender, other_names: Iterable[str] = ()) -> bool:
     if sender.platform == "moodle" and sender.account == DEFAULT_GROUP:
         return True
-    return _is_a_groups_name(sender.name or sender.label)
+    return _is_a_groups_name(sender.name or sender.label) or any(map(_is_a_groups_name, other_names))
 
 
 @lru_cache(maxsize=10_000)

@@ -1,6 +1,6 @@
 """Follows senders who are on no roster from one exercise, or platform, to the next."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from autograder.people.directory import Link, Person
@@ -13,12 +13,16 @@ class Strangers:
     """The people who are on no roster, as far as their senders have been added."""
 
     def __init__(self, links: Iterable[Link]) -> None:
-        """`links` are all of the course's. Two Moodle numbers in one exercise show that a name is shared."""
-        on_moodle = (link for link in links if link.sender.platform == "moodle")
-        counts = Counter(
-            (link.sender.exercise, key) for link in on_moodle for key in set(_keys(link, "name"))
-        )
-        self._shared_names = {key for (_, key), count in counts.items() if count > 1}
+        """`links` are all of the course's."""
+        exercises_of: dict[tuple[object, ...], tuple[Link, list[str]]] = {}
+        for link in links:
+            if link.sender.platform == "moodle":
+                alike = exercises_of.setdefault((link.sender.name, *link.seen.values()), (link, []))
+                alike[1].append(link.sender.exercise)
+        self._exercises: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for link, exercises in exercises_of.values():
+            for key in set(_keys(link, "name")):
+                self._exercises[key] += exercises
         self._people: dict[int, Person] = {}
         self._links: dict[int, list[Link]] = defaultdict(list)
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -39,7 +43,7 @@ class Strangers:
             return Match(confirmed[0], "name and id")
         if (
             len(named) == 1
-            and self._shared_names.isdisjoint(_keys(link, "name"))
+            and not any(map(self._is_shared, _keys(link, "name")))
             and not (link.typed and any(other.typed for other in self._links[named[0].key]))
         ):
             return Match(named[0], "name")
@@ -51,6 +55,11 @@ class Strangers:
                 doubt="Earlier work has the same id typed, under another name.", candidates=tuple(typists)
             )
         return Match()
+
+    def _is_shared(self, name: tuple[str, str]) -> bool:
+        """Two Moodle numbers in one exercise show that a name is shared."""
+        exercises = self._exercises.get(name, [])
+        return len(set(exercises)) < len(exercises)
 
     def _having(self, link: Link, kind: str) -> list[Person]:
         found = {person for key in _keys(link, kind) for person in self._index.get(key, ())}

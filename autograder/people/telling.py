@@ -56,8 +56,8 @@ def tell(directory: Directory, statements: Iterable[tuple[list[Link], Person]]) 
                 typed_ids=distinct([*person.typed_ids, *typed]),
             )
             first_id = before.id if before.standing == "unlisted" else link.first_id
-            directory.links[link.sender.key] = replace(
-                link, person=person.key, evidence="instructor", first_id=first_id
+            directory.links[link.sender.key] = link.changed(
+                person=person.key, evidence="instructor", first_id=first_id
             )
             counts[before.key] -= 1
             counts[person.key] += 1
@@ -69,7 +69,7 @@ def rule_out(directory: Directory, link: Link) -> None:
     person = directory.people[link.person]
     is_own = person.founder == link.sender.key
     excluded = (*link.excluded, *(person.candidates if is_own else [person.key]))
-    directory.links[link.sender.key] = replace(link, excluded=excluded, evidence="none")
+    directory.links[link.sender.key] = link.changed(excluded=excluded, evidence="none")
     if not is_own:
         directory.people[person.key] = _without_facts_of(person, link)
 
@@ -88,7 +88,7 @@ def add_sheet(directory: Directory, rows: Iterable[Student]) -> int:
         if sender.platform == "moodle" and sender.name and not share_a_name(sender.name, row.name):
             continue
         listed = Sender(sender.platform, sender.account, row.name, row.number, row.login, row.email)
-        directory.links[key] = replace(link, sender=sender.updated_by(listed))
+        directory.links[key] = link.changed(sender=sender.updated_by(listed))
         count += 1
     return count
 

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import asdict
 
 from autograder.downloads import collect as collecting
 from autograder.downloads.choosing import choose
@@ -146,7 +147,7 @@ def test_names(take, name, platform, student_id, facts):
     found = take({name: ANA})
     (submission,) = found.submissions
     assert (found.platform, own_id(submission)) == (platform, student_id)
-    assert facts.items() <= (vars(submission.upload) | vars(submission.upload.sender)).items()
+    assert facts.items() <= (asdict(submission.upload) | asdict(submission.upload.sender)).items()
     assert found.read(submission) == ANA
 
 

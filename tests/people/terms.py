@@ -10,9 +10,10 @@ from string import ascii_lowercase
 from autograder.course.release import marking_basis
 from autograder.downloads.inspection import UNTOUCHED
 from autograder.export.totals import read_totals
-from autograder.gradebook.attempts import read_attempts, reconcile
+from autograder.gradebook.attempts import read_attempts
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.reconciling import reconcile
 from autograder.gradebook.results import results_in
 from autograder.grading import decisions, identities
 from tests.people import classroom
@@ -66,6 +67,15 @@ class Tally:
     held_at_the_end: int = 0
     credited_unasked: int = 0
     events: dict = field(default_factory=lambda: defaultdict(int))
+
+
+def credited_afresh(course, ledger):
+    """After a change of who is who, the course credits only the people concerned. This credits everyone."""
+    ledger.connection.execute("BEGIN")
+    reconcile(course, ledger, has_news=True)
+    works = ledger.works()
+    ledger.connection.execute("ROLLBACK")
+    return works
 
 
 class Term:
@@ -355,6 +365,7 @@ class Term:
                 for name in EXERCISES:
                     ledger = Ledger(connection, name)
                     self.read[name] = results_in(course, ledger)
+                    assert ledger.works() == credited_afresh(course, ledger)
                     if not all(w.dismissed or w.is_current(self.basis) for w in ledger.works().values()):
                         self.room.grade(None, name)
                         self.read[name] = self.room.graded

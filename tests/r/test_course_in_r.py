@@ -4,7 +4,6 @@ import json
 import re
 import shutil
 from contextlib import chdir, nullcontext
-from dataclasses import replace
 
 import pytest
 from typer.testing import CliRunner
@@ -129,7 +128,7 @@ def test_a_mark_needs_a_second_look_when_the_same_words_come_in_r(course, tmp_pa
         ledger = Ledger(connection, "ex1_1")
         work = ledger.works()["s1"]
         ledger.save_marking("s1", "patient_explanation", Marking(1))
-        in_python = replace(work, outcome=replace(work.outcome, language="python"))
+        in_python = work.changed(outcome=work.outcome.changed(language="python"))
         ledger.save_outcome(in_python, work.outcome, ledger.questions())
     assert results(course)["s1"].marks["patient_explanation"].outdated
 
