@@ -59,7 +59,8 @@ def who(
     elif sender:
         lines = list(identities.evidence_on(course, sender))
     else:
-        lines = [f"Senders confirmed: {identities.confirm_suggestions(course)}."] if confirm else []
+        lines = identities.confirm_suggestions(course) if confirm else []
+        lines += [f"Senders confirmed: {len(lines)}."] if confirm else []
         lines += [f"Senders found in the sheet: {identities.use_sheet(course, sheet)}."] if sheet else []
         if exercise_id := old_ids or new_ids:
             lines += [f"Senders settled: {identities.settle_ids(course, exercise_id, bool(old_ids))}."]

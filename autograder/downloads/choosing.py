@@ -77,8 +77,11 @@ def _decided(
     news = [[a for a in step if not a.contents <= set(known)] for step in since]
     if with_work(copies_in(news)) or (file.found.problem and any(news)):
         return None
-    choice = Choice(attempt, file, upload_of(steps, file) if same_work(steps, file) else attempt.upload)
-    choice = replace(choice, data_id=decision.data_id, accepted=decision.accepted)
+    copies = same_work(steps, file)
+    upload = upload_of(steps, file) if copies else attempt.upload
+    if attempt.supplied and not any(copy.number in decision.seen for copy, _ in copies):
+        upload = upload.changed(submitted_at=attempt.upload.submitted_at, late=attempt.upload.late)
+    choice = Choice(attempt, file, upload, data_id=decision.data_id, accepted=decision.accepted)
     if resaved := same_work([[attempt], *since], file):
         attempt, file = max(reversed(resaved), key=lambda copy: completeness(copy[1]))
         choice = replace(choice, attempt=attempt, file=file)

@@ -93,7 +93,11 @@ def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
     if resit.status in ("missing", "excused"):
         return first
     if resit.share is None:
-        return Part(first.exercise_id, resit.status, note=f"its resit is {resit.status.replace('_', ' ')}")
+        return Part(
+            first.exercise_id,
+            resit.status,
+            note=f"its resit is {resit.note or resit.status.replace('_', ' ')}",
+        )
     # For a student who was excused, the resit is their first sitting.
     cap = None if first.status == "excused" else rules.resit_cap_percent
     is_capped = cap is not None and resit.share > cap / 100

@@ -47,8 +47,9 @@ def read_totals(
                 standings = Standings(course, ledger, finder, *ledger.works_in_brief(), auto_only)
             standings.require_current()
             marks = {each.person.key: (each.status, each.total) for each in standings.all}
-            in_doubt = frozenset(s.person.key for s in standings.all if s.status == "missing" and s.holds)
-            return Totals(exercise_id, standings.total_max, marks, in_doubt, warnings_about(standings))
+            return Totals(
+                exercise_id, standings.total_max, marks, standings.in_doubt, warnings_about(standings)
+            )
 
         least = 1 + _RESULTS_FOR_A_CORE // max(1, len(directory.people))
         return list(on_all_cores(read, exercise_ids, least_for_a_core=least)), directory

@@ -84,8 +84,8 @@ def credit(
 
     works = []
     for choice, members in sharing.items():
-        numbers = tuple(sorted({attempt.number for person in members for attempt in attempts_of[person]}))
-        works.append(owners.work(choice, tuple(members), numbers))
+        among = {attempt.number: attempt for person in members for attempt in attempts_of[person]}
+        works.append(owners.work(choice, tuple(members), [among[number] for number in sorted(among)]))
     given = {attempt.number for attempt in handed_in.attempts}
     theirs = {key: work for key, work in before.items() if work.first_attempt in given}
     return _with_keys(works, directory, theirs, before.keys())
@@ -102,23 +102,28 @@ class _Owners:
             return self._members(group)
         return self._people(attempt.upload.senders)
 
-    def work(self, choice: Choice, members: tuple[int, ...], attempts: tuple[int, ...]) -> Work:
+    def work(self, choice: Choice, members: tuple[int, ...], attempts: Sequence[Attempt]) -> Work:
         file, group = choice.file, self._group(choice.attempt)
         names = "+".join(self._directory.people[person].id for person in members)
         return Work(
             "",
             choice.upload,
-            attempts[0],
+            attempts[0].number,
             digest=file.digest or digest_of(choice.held),
             file_name=file.name if file.found.is_readable else "",
             folder=choice.attempt.folder,
             attempt=choice.attempt.number,
-            attempts=attempts,
+            attempts=tuple(attempt.number for attempt in attempts),
             members=members,
             group=group.name if group else names if len(members) > 1 else "",
+            first_members=members if group else (),
             notes=choice.notes,
             held=choice.held,
-            unowned="" if group or len(members) > 1 else self._unowned(choice),
+            unowned=self._worked_apart(group, attempts)
+            if group
+            else ""
+            if members[1:]
+            else self._unowned(choice),
             data_id=choice.data_id,
             accepted=choice.accepted,
             dismissed=choice.dismissed,
@@ -135,6 +140,20 @@ class _Owners:
 
     def _people(self, senders: Sequence[Sender]) -> list[int]:
         return list(dict.fromkeys(self._directory.links[sender.key].person for sender in senders))
+
+    def _worked_apart(self, group: Group, attempts: Sequence[Attempt]) -> str:
+        """A group has one set of data. Members who never used the same id are probably not one group."""
+        typed: dict[str, set[str]] = defaultdict(set)
+        for attempt in attempts:
+            if not attempt.supplied:
+                typed[attempt.upload.sender.key].update(map(id_key, attempt.typed_ids))
+        by_sender = [ids - {""} for ids in typed.values() if any(ids)]
+        if len(by_sender) < 2 or set.intersection(*by_sender):
+            return ""
+        return (
+            f"Members of {group.name} handed in work with different ids typed: "
+            f"{', '.join(sorted(set.union(*by_sender))[:5])}. If they are not one group, correct the table."
+        )
 
     def _unowned(self, choice: Choice) -> str:
         sender = choice.attempt.upload.sender
@@ -156,7 +175,10 @@ class _Owners:
         if choice.attempt.is_nameless:
             return f"Nothing says whose {choice.file.path} is. Say so with: clinreg who {person.id} STUDENT"
         if self._groups.all:
-            return "The sender is in no group. Add them to the table, or accept the work as theirs alone."
+            return (
+                f"No group in the table has the name or the member {sender.name or person.id}. Correct the table, "
+                "or accept the work as one student's."
+            )
         return ""
 
 
@@ -178,7 +200,11 @@ def _with_keys(
             ]
             theirs = [old for old in theirs if old.digest == work.digest or not only_the_same_file]
             if old_work := min(theirs, key=lambda old: old.dismissed, default=None):
-                keyed[old_work.key] = work.changed(key=old_work.key, first_attempt=old_work.first_attempt)
+                keyed[old_work.key] = work.changed(
+                    key=old_work.key,
+                    first_attempt=old_work.first_attempt,
+                    first_members=old_work.first_members or work.first_members,
+                )
             else:
                 waiting.append(work)
     keyed |= {key: old.changed(members=(), dismissed=True) for key, old in before.items() if key not in keyed}

@@ -136,11 +136,14 @@ def results_in(
     """With `only`, the students are the members of that work."""
     directory, exercise_id = reconcile(course, ledger), ledger.exercise_id
     credits: Mapping[str, Mapping[str, float | None]]
+    dismissed: set[int] = set()
     if only:
         works, credits = ledger.works_in_brief()
         works = [ledger.works(only=only)[only] if work.key == only else work for work in works]
     else:
-        works = [w for w in ledger.works().values() if not w.dismissed and (w.outcome or not graded_only)]
+        stored = ledger.works().values()
+        works = [w for w in stored if not w.dismissed and (w.outcome or not graded_only)]
+        dismissed.update(*(work.members for work in stored if work.dismissed))
         credits = {
             w.key: {name: v.credit for name, v in w.outcome.verdicts.items()} for w in works if w.outcome
         }
@@ -152,7 +155,7 @@ def results_in(
         {q.name for q in ledger.questions() if q.points},
     )
     wanted = (each for each in standings.all if not only or (each.work and each.work.key == only))
-    students = (_result(each, standings, senders[each.person.key], asked) for each in wanted)
+    students = (_result(each, standings, senders[each.person.key], asked, dismissed) for each in wanted)
     title, book_url = read_release(course, exercise_id).title, course.settings.book_url
     return Results(
         exercise_id, title, book_url, standings.questions, tuple(students), warnings_about(standings)
@@ -169,7 +172,7 @@ def senders_by_person(directory: Directory, exercise_id: str = "") -> dict[int, 
 
 
 def _result(
-    standing: Standing, whole: Standings, senders: tuple[Sender, ...], asked: set[str]
+    standing: Standing, whole: Standings, senders: tuple[Sender, ...], asked: set[str], dismissed: set[int]
 ) -> StudentResult:
     person, work, holds, lateness = standing.person, standing.work, standing.holds, standing.lateness
     result = partial(
@@ -183,9 +186,8 @@ def _result(
         senders=senders,
     )
     if work is None or lateness is None:
-        return result(
-            notes=holds or ("Excused." if standing.status == "excused" else "Nothing was handed in.",)
-        )
+        why = "Their work was dismissed." if person.key in dismissed else "Nothing was handed in."
+        return result(notes=holds or ("Excused." if standing.status == "excused" else why,))
     outcome, markings = work.outcome or NOT_GRADED, whole.markings.get(work.key, {})
     id_note = whole.findings.get(work.key, NO_FINDING).note
     student_notes = [*work.notes, *outcome.notes, *_lateness_note(lateness, standing.penalty)]

@@ -12,6 +12,7 @@ from autograder.course.folder import Course
 from autograder.course.release import marking_basis
 from autograder.errors import UserError
 from autograder.gradebook.ledger import Ledger
+from autograder.gradebook.membership import outside_sender, regrouped, sharing_the_table
 from autograder.gradebook.nbgrader_rows import Marking
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.typed_ids import NO_FINDING, check_typed_ids
@@ -20,6 +21,7 @@ from autograder.people.directory import Finder, Person
 
 Status = Literal["graded", "needs_marking", "held", "missing", "excused"]
 NOT_GRADED = Outcome("", obstacle="Not graded yet.")
+_NO_MEMBER = "It came from the account of {}, whom the table does not put in this group."
 _MAY_BE_THEIRS = "Some work has no known owner yet, and may be theirs."
 
 
@@ -43,6 +45,7 @@ class Standings:
     """With `auto_only`, it is as if there were no plots or written answers. A late penalty keeps its share.
 
     `credits` has, for each work, its share of the points for each question that has a verdict.
+    `in_doubt` has the keys of the people without work, to whom some work with no known owner may belong.
     """
 
     def __init__(
@@ -65,6 +68,16 @@ class Standings:
         self.findings = check_typed_ids(works, finder)
         self._deadlines = Deadlines(course, self.exercise_id, finder)
         self.unclear_settings = tuple(self._deadlines.unclear({work.group for work in works}))
+        groups, sharing = (
+            [work for work in works if work.first_members],
+            sharing_the_table(course, self.exercise_id),
+        )
+        self._regrouped = {
+            w.key: why for w in groups if (why := regrouped(w, finder, self.exercise_id, sharing))
+        }
+        self._outsiders = {
+            w.key: who for w in groups if not w.accepted and (who := outside_sender(w, finder))
+        }
         self.all = sorted(self._everyone(), key=lambda standing: standing.person.id)
 
     def require_current(self) -> None:
@@ -78,35 +91,47 @@ class Standings:
             )
 
     def _everyone(self) -> list[Standing]:
-        course, people, excused = self.course, self._people, self._deadlines.excused
+        people, excused = self._people, self._deadlines.excused
         members = {key: work for work in self._works for key in work.members}
         found = [self._with_work(people[key], work) for key, work in members.items() if key not in excused]
         found += [Standing(people[key], "excused") for key in excused]
-        in_doubt = [work for work in self._works if not work.accepted]
-        suspects = {key for work in in_doubt for member in work.members for key in people[member].candidates}
-        anyones = any(work.unowned for work in in_doubt)
-        anyones |= bool(suspects and course.groups_file(self.exercise_id))
-        # A mistyped id in a table of groups leaves the real member missing.
-        grouped = (people[member] for work in in_doubt if work.group for member in work.members)
-        anyones |= bool(course.settings.roster) and any(person.standing == "unlisted" for person in grouped)
-        is_resit = bool(course.settings.of(self.exercise_id).resit_of)
-        for person in (people[key] for key in people.keys() - members.keys() - excused):
-            may_be_theirs = person.key in suspects or (anyones and not is_resit)
-            if person.standing == "listed" and (may_be_theirs or not is_resit):
-                found.append(Standing(person, "missing", (_MAY_BE_THEIRS,) * may_be_theirs))
+        others = people.keys() - members.keys() - excused
+        suspects, is_anyones = self._possible_owners()
+        self.in_doubt = frozenset(others if is_anyones else others & suspects)
+        is_resit = bool(self.course.settings.of(self.exercise_id).resit_of)
+        for key in others:
+            if people[key].standing == "listed" and (key in suspects or not is_resit):
+                found.append(Standing(people[key], "missing", (_MAY_BE_THEIRS,) * (key in self.in_doubt)))
         return found
+
+    def _possible_owners(self) -> tuple[set[int], bool]:
+        """Who may own the work whose owner is in doubt, and whether anyone at all may."""
+        has_roster, is_anyones = bool(self.course.settings.roster), bool(self._regrouped)
+        suspects = {person.key for person in self._outsiders.values()}
+        for work in self._works:
+            for person in map(self._people.__getitem__, work.members):
+                suspects.update(person.candidates)  # Accepting work does not say whose it is.
+                if not work.accepted and has_roster and person.is_stranger and not person.candidates:
+                    is_anyones = True
+            is_anyones |= bool(work.unowned and not work.accepted)
+        return suspects, is_anyones or bool(suspects and self.course.groups_file(self.exercise_id))
 
     def _with_work(self, person: Person, work: Work) -> Standing:
         outcome = work.outcome or NOT_GRADED
-        whose = work.unowned, person.doubt and self._identity_doubt(person)
+        outsider, regrouping = self._outsiders.get(work.key), self._regrouped.get(work.key)
+        whose = (
+            work.unowned,
+            _NO_MEMBER.format(outsider.shown) if outsider else "",
+            person.doubt and self._identity_doubt(person),
+        )
         doubts = tuple(
             filter(None, (work.held, *whose, self.findings.get(work.key, NO_FINDING).doubt, outcome.doubt))
         )
         lateness = self._deadlines.lateness(person, work.upload, work.group)
         # A share of the maximum, not of the score, so that it stays right as manual marks come in.
         penalty = lateness.share_deducted and tidy(lateness.share_deducted * self.total_max)
-        if outcome.obstacle or (doubts and not work.accepted):
-            holds = filter(None, (*(() if work.accepted else doubts), outcome.obstacle))
+        if outcome.obstacle or regrouping or (doubts and not work.accepted):
+            holds = filter(None, (regrouping, *(() if work.accepted else doubts), outcome.obstacle))
             return Standing(person, "held", tuple(dict.fromkeys(holds)), work, lateness, penalty, doubts)
         scores, outdated = self._scores(self._credits[work.key], self.markings.get(work.key, {}))
         is_done = not outdated and len(scores) == len(self._points)

@@ -56,7 +56,7 @@ def _compare(typed: str, work: Work, others: list[Work], finder: Finder) -> IdFi
         return NO_FINDING
     is_the_groups = bool(work.group) and group_key(typed) == group_key(work.group)
     if not is_the_groups and (owner := finder.find(typed)):
-        return IdFinding(doubt=f"The id typed in the notebook, {typed}, belongs to {owner.id}.")
+        return IdFinding(doubt=f"The id typed in the notebook, {typed}, belongs to {owner.shown}.")
     if rivals:
         return shared
     if members[0].aliases and not work.group and id_key(typed) != id_key(work.key):

@@ -13,13 +13,18 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
         for name in course.settings.exercises
         if name not in released
     ]
-    unlisted = [s.person.id for s in standings.all if s.person.standing != "listed" and not s.person.doubt]
-    if course.settings.roster and unlisted:
+    off_roster = [
+        s for s in standings.all if s.work and s.person.standing != "listed" and course.settings.roster
+    ]
+    settled = [s.person for s in off_roster if not (s.person.doubt and s.holds)]
+    if strangers := [person.id for person in settled if person.is_stranger or person.doubt]:
         warnings.append(
-            f"Some work fits nobody on the roster, and may be a missing student's "
-            f"({len(unlisted)}): {', '.join(unlisted[:30])}{' and more' if unlisted[30:] else ''}. "
-            "To say whose it is: clinreg who SENDER STUDENT"
+            f"Some work fits nobody on the roster, and may be a missing student's {_listed(strangers)}. "
+            "Say whose it is with `clinreg who SENDER STUDENT`, or that it is nobody's on the roster with "
+            "`clinreg who SENDER --apart`."
         )
+    if leavers := [person.id for person in settled if person.standing == "left" and not person.doubt]:
+        warnings.append(f"These students have left the roster, and keep their marks {_listed(leavers)}.")
     untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
@@ -32,3 +37,7 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
             f"To see what would change: clinreg update-key {exercise_id} --preview"
         )
     return tuple(warnings)
+
+
+def _listed(ids: list[str]) -> str:
+    return f"({len(ids)}): {', '.join(ids[:30])}{' and more' if ids[30:] else ''}"

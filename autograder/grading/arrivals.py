@@ -102,9 +102,8 @@ class Arrivals:
         self._inspect_format_1_files()
         before = self.ledger.works(with_outcomes=False)
         repeats, finder = Repeats(self.attempts.values()), Finder(self.directory)
-        placed = [
-            repeats.place(screening.unless_id_passed_on(attempt, repeats, finder)) for attempt in arriving
-        ]
+        told_apart = (screening.unless_name_is_shared(attempt, repeats, finder) for attempt in arriving)
+        placed = [repeats.place(screening.unless_id_passed_on(it, repeats, finder)) for it in told_apart]
         self.record(placed)
         works = self.ledger.works(with_outcomes=False)
         numbered = [(attempt.number, found.files) for attempt, found in zip(placed, arriving, strict=True)]

@@ -80,7 +80,11 @@ def accept(
         else:
             attempts, decision = _in_its_place(arrivals, student, file)
             arrivals.record(attempts, [replace(decision, data_id=data_id)])
-        return grade_one(arrivals, runner, _require(arrivals, student).key)
+        work = _require(arrivals, student)
+        if work.first_members:
+            with transaction(arrivals.ledger.connection):
+                arrivals.ledger.save_works([work.changed(first_members=work.members)])
+        return grade_one(arrivals, runner, work.key)
 
 
 def dismiss(course: Course, exercise_id: str, student: str) -> None:

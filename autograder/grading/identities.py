@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from autograder.course.folder import Course
@@ -11,7 +12,6 @@ from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
 from autograder.gradebook.reconciling import reconcile
 from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
-from autograder.people.lost_ids import earlier_owners
 from autograder.people.roster import read_roster
 from autograder.people.sender import sounds_like_a_group
 from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
@@ -33,7 +33,7 @@ def identify(course: Course, sender: str, student: str) -> Person:
 
 
 def set_apart(course: Course, sender: str) -> Person:
-    """Says that a sender is not who they were taken for."""
+    """Says that a sender is not who they were taken for. If they were taken for nobody, they are not on the roster."""
     with _changing(course) as directory:
         links = _senders_to_move(directory, sender)
         if directory.people[links[0].person].standing == "left":
@@ -41,10 +41,13 @@ def set_apart(course: Course, sender: str) -> Person:
         else:
             for link in links:
                 rule_out(directory, link)
+            person = directory.people[links[0].person]
+            if not person.candidates and person.founder in (link.sender.key for link in links):
+                directory.people[person.key] = replace(person, is_apart=True)
     return directory.people[directory.links[links[0].sender.key].person]
 
 
-def confirm_suggestions(course: Course) -> int:
+def confirm_suggestions(course: Course) -> list[str]:
     """Takes each sender in doubt for the only person whom they may be, unless another sender may be them too."""
     with _changing(course) as directory:
         links: dict[int, list[Link]] = {}
@@ -66,8 +69,12 @@ def confirm_suggestions(course: Course) -> int:
             )
             if not (directory.people[person.candidates[0]].doubt or person.founder in groups)
         ]
+        said = [
+            f"{directory.people[links[0].person].shown} is now {person.shown}."
+            for links, person in statements
+        ]
         tell(directory, statements)
-    return len(statements)
+    return said
 
 
 def settle_ids(course: Course, exercise_id: str, are_old: bool) -> int:
@@ -76,8 +83,8 @@ def settle_ids(course: Course, exercise_id: str, are_old: bool) -> int:
     with _changing(course) as directory:
         people, finder, statements = directory.people, Finder(directory), []
         for link in directory.links_by_exercise()[exercise_id]:
-            text, held = link.sender.label, people[link.person]
-            owners = {owner.key for owner in earlier_owners(directory.lost_ids, text, exercise_id)}
+            text, held = link.sender.bare_id, people[link.person]
+            owners = {owner.key for owner in finder.earlier_owners(text, link.sender)}
             if not (text and owners and held.founder == link.sender.key):
                 continue
             earlier = people.get(owners.pop()) if len(owners) == 1 else None
@@ -110,7 +117,11 @@ def open_questions(course: Course) -> Iterator[str]:
         elif person.doubt and person.key in with_work:
             maybe = " or ".join(directory.people[key].shown for key in person.candidates)
             yield f"{person.shown}: {person.doubt} May be {maybe}."
-        elif course.settings.roster and person.standing != "listed" and person.key in with_work:
+        elif (
+            course.settings.roster
+            and (person.is_stranger or person.standing == "left")
+            and person.key in with_work
+        ):
             yield f"{person.shown}: {'Has left' if person.standing == 'left' else 'Fits nobody on'} the roster."
 
 

@@ -8,7 +8,9 @@ from autograder.downloads.attempts import Attempt, File
 from autograder.downloads.collect import Download
 from autograder.downloads.repeats import Repeats
 from autograder.errors import UserError
-from autograder.people.directory import Finder
+from autograder.people.directory import Finder, distinct
+from autograder.people.ids import id_key
+from autograder.people.sender import Sender
 
 _OWN_FOLDERS = ("autograded", "exercises", "feedback", "originals", "records", "release", "source")
 
@@ -65,3 +67,17 @@ def unless_id_passed_on(attempt: Attempt, repeats: Repeats, finder: Finder) -> A
         return attempt
     again = sender.changed(account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
     return replace(attempt, upload=attempt.upload.changed(sender=again))
+
+
+def unless_name_is_shared(attempt: Attempt, repeats: Repeats, finder: Finder) -> Attempt:
+    """A loose file such as homework.ipynb, when one of that name has come before with another id typed in it."""
+    sender, typed = attempt.upload.sender, distinct(attempt.typed_ids)
+    link = finder.directory.links.get(sender.key)
+    if sender.platform != "flat" or not (link and link.typed and typed) or repeats.has(attempt):
+        return attempt
+    if finder.listed.find(sender.label) or {id_key(text) for text in (sender.label, *typed)} & set(
+        link.typed
+    ):
+        return attempt
+    by_typed_id = Sender("flat", typed[0], anonymous=True).within(sender.exercise)
+    return replace(attempt, upload=attempt.upload.changed(sender=by_typed_id))

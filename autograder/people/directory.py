@@ -9,7 +9,7 @@ from typing import Literal
 from autograder.frozen import Frozen
 from autograder.people.columns import Student
 from autograder.people.ids import id_key, loosely
-from autograder.people.lost_ids import LostIds
+from autograder.people.lost_ids import LostIds, Owner, number_key
 from autograder.people.roster import Roster
 from autograder.people.sender import Sender
 
@@ -33,6 +33,7 @@ class Person(Student):
 
     `founder` is the key of the first sender of a person who has never been on the roster.
     `doubt` says why this may really be one of the `candidates`. It holds all of the person's work.
+    `is_apart`: the instructor has said that this person is nobody on the roster.
     """
 
     key: int
@@ -43,10 +44,16 @@ class Person(Student):
     founder: str = ""
     doubt: str = ""
     candidates: tuple[int, ...] = ()
+    is_apart: bool = False
 
     @property
     def names(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.name, *self.other_names)))
+
+    @property
+    def is_stranger(self) -> bool:
+        """Where there is a roster, such a person may be a student on it whom nothing has identified."""
+        return self.standing == "unlisted" and not self.is_apart
 
     @property
     def shown(self) -> str:
@@ -162,6 +169,20 @@ class Finder:
 
     def formerly(self, text: str) -> list[Person]:
         return self._former.get(id_key(text), [])
+
+    def earlier_owners(self, text: str, sender: Sender) -> list[Owner]:
+        """Those who have lost this id since the release of the sender's exercise, or of the first with its group."""
+        exercises = self._in_tables[sender.account] if sender.platform == "table" else {sender.exercise}
+        edits = (edit for edit in self.directory.lost_ids if not exercises.isdisjoint(edit.exercises))
+        return [owner for edit in edits if (owner := edit.owners.get(number_key(text)))]
+
+    @cached_property
+    def _in_tables(self) -> dict[str, set[str]]:
+        exercises = defaultdict(set)
+        for link in self.directory.links.values():
+            if link.sender.platform == "table":
+                exercises[link.sender.account].add(link.sender.exercise)
+        return exercises
 
     @cached_property
     def _former(self) -> dict[str, list[Person]]:

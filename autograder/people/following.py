@@ -131,10 +131,15 @@ class _Edit:
         same_number = number in shared and number == id_key(person.number)
         lasting = shared - {number} if same_number else shared
         same_name = _same_name(person, row)
-        was_anothers = person.standing == "left" and number in self._reused
+        was_anothers = person.standing == "left" and (number in self._reused or self._namesake_is_gone(row))
         if same_number and same_name and (was_anothers or self._namesakes_may_have_moved(row)):
             same_number = False
         return _EMAIL_OR_LOGIN * bool(lasting) + _NUMBER * same_number + _NAME * same_name
+
+    def _namesake_is_gone(self, row: Student) -> bool:
+        """A row that looks like a leaver's return may then be that namesake's, under a new id."""
+        name = name_key(row.name)
+        return not set(self._numbers_before.get(name, ())) <= set(self._numbers_now[name])
 
     def _namesakes_may_have_moved(self, row: Student) -> bool:
         before, now = self._numbers_before.get(name_key(row.name), []), self._numbers_now[name_key(row.name)]
@@ -163,9 +168,9 @@ class _Edit:
         is_line_number = self._is_line_number(row.number)
         if id_key(row.number) in self._passed_on or (is_line_number and self._passed_on):
             return False
-        if not (person.name and row.name) or share_a_name(person.name, row.name):
-            return not (is_line_number and _other_email(person, row))
-        return not (is_line_number or self._passed_on or _other_email(person, row))
+        # A wholly new name may be a newcomer's, typed over the row of a student who has left.
+        is_alike = not (person.name and row.name) or share_a_name(person.name, row.name)
+        return is_alike and not (is_line_number and _other_email(person, row))
 
     def _is_line_number(self, number: str) -> bool:
         return number.isdecimal() and int(number) <= max(len(self._rows), len(self._listed)) + 1

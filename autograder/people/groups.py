@@ -1,7 +1,8 @@
 """A table of who is in which group: typed, a Canvas group export or a Moodle grading worksheet."""
 
 import hashlib
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from autograder.people.sender import Sender
 from autograder.tables import Row, heading_key, read_table
 
 _HEADINGS = ("groupname", "teamname", "group", "team", "groups", "groupnumber", "gruppe", "groupe", "grupo")
+_SECTION_HEADINGS = ("section", "class", "tutorial", "seminar", "lab", "cohort", "stream", "day", "campus")
 _NO_GROUP = ("", "-", "n/a", "none", "default group")
 
 
@@ -58,6 +60,8 @@ def read_groups(path: Path, exercise_id: str) -> Groups:
     members: dict[str, list[Student]] = defaultdict(list)
     names: dict[str, str] = {}
     placed: dict[str, tuple[str, int]] = {}
+    section = table.column(*_SECTION_HEADINGS)
+    sections: dict[str, Counter[str]] = defaultdict(Counter)
     for row in table.rows:
         name, student = row.text(column), columns.student(row)
         if student is None:
@@ -71,7 +75,12 @@ def read_groups(path: Path, exercise_id: str) -> Groups:
         if name.casefold() in _NO_GROUP:
             continue
         key = group_key(name) or name
-        names.setdefault(key, name)
+        if _spelling(names.setdefault(key, name)) != _spelling(name):
+            raise UserError(
+                f'{table.file}, line {row.line}, has the group "{name}". In the names of files, '
+                f'it would look the same as the group "{names[key]}".',
+                "If they are two groups, change the letters or digits of one name. If not, spell them alike.",
+            )
         earlier, line = placed.setdefault(id_key(student.id) + student.moodle_id, (key, row.line))
         if earlier != key:
             raise UserError(
@@ -80,18 +89,35 @@ def read_groups(path: Path, exercise_id: str) -> Groups:
             )
         if line == row.line:
             members[key].append(student)
+            # Canvas's own export has sections too, but no two of its groups have one name.
+            if section is not None and not student.canvas_id:
+                sections[key][row.text(section)] += 1
+    for key, sizes in sections.items():
+        if len(large := [text for text, size in sizes.items() if text and size > 1]) > 1:
+            raise UserError(
+                f'In {table.file}, both {large[0]} and {large[1]} have a group called "{names[key]}".',
+                f'If they are two groups, give each its own name, such as "{large[0]} {names[key]}". '
+                "If they are one group, remove the column of sections.",
+            )
     if not members:
         raise UserError(f"{table.file} puts nobody in a group.", "Add one row for each member of each group.")
-    return Groups(Group(names[key], _as_senders(students, exercise_id)) for key, students in members.items())
+    return Groups(
+        Group(names[key], _as_senders(key, students, exercise_id)) for key, students in members.items()
+    )
+
+
+def _spelling(name: str) -> str:
+    """Equal for "Team A" and "team-a", but not for "1.11" and "11.1", or for "A+" and "A-"."""
+    return re.sub(r"(?<!\d)[\s._-]+(?=\d)|[\s._-]+(?=[^\W\d])", "", name.casefold())
 
 
 def _header_score(row: Row, below: Row | None) -> int:
     return header_score(row, below) if any(heading_key(cell) in _HEADINGS for cell in row.cells) else 0
 
 
-def _as_senders(students: list[Student], exercise_id: str) -> tuple[Sender, ...]:
+def _as_senders(name: str, students: list[Student], exercise_id: str) -> tuple[Sender, ...]:
     # A group that is left as it was keeps its people, even if the roster is renumbered.
-    group = hashlib.sha256(repr(sorted(map(repr, students))).encode()).hexdigest()[:6]
+    group = hashlib.sha256(repr([name, *sorted(map(repr, students))]).encode()).hexdigest()[:6]
     return tuple(
         Sender(
             "canvas" if student.canvas_id else "table",

@@ -1,6 +1,5 @@
 """Remembers who had an id before an edit of the roster. Work may still arrive under that id."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from autograder.people.ids import id_key
@@ -25,9 +24,3 @@ class LostIds:
 
 def number_key(text: str) -> str:
     return id_key(text).lstrip("0")
-
-
-def earlier_owners(edits: Iterable[LostIds], text: str, exercise_id: str) -> list[Owner]:
-    """Those who have lost this id since the exercise was released."""
-    owners = (edit.owners.get(number_key(text)) for edit in edits if exercise_id in edit.exercises)
-    return [owner for owner in owners if owner]

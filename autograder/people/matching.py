@@ -7,7 +7,6 @@ from autograder.frozen import Frozen
 from autograder.people.columns import Student
 from autograder.people.directory import Evidence, Finder, Link, Person
 from autograder.people.ids import id_key, is_part_of_name, name_key, share_a_name
-from autograder.people.lost_ids import earlier_owners
 from autograder.people.sender import Sender
 
 
@@ -71,7 +70,7 @@ def _by_id(link: Link, finder: Finder) -> Match | None:
     # A loose file with no id in its name is labelled by the id typed in it.
     if not found or (sender.platform == "flat" and sender.anonymous):
         return None
-    if passed_on := _passed_on(sender.label, sender, found[0], finder):
+    if passed_on := _passed_on(sender.bare_id, sender, found[0], finder):
         return passed_on
     if sender.contested:
         holders = _unique([*found, *finder.formerly(sender.aliases[0])])
@@ -146,7 +145,9 @@ def _by_typed_id(link: Link, finder: Finder) -> Match | None:
         if any(is_part_of_name(name, listed) for name in names for listed in person.names):
             return Match(person, "name and id")
     who = "The platform hides the name" if sender.anonymous else "The sender is not on the roster"
-    return Match(doubt=f"{who}, and the id typed in the notebook belongs to {person.id}.", candidates=claimed)
+    return Match(
+        doubt=f"{who}, and the id typed in the notebook belongs to {person.shown}.", candidates=claimed
+    )
 
 
 def _passed_on(text: str, sender: Sender, holder: Person, finder: Finder) -> Match | None:
@@ -154,16 +155,21 @@ def _passed_on(text: str, sender: Sender, holder: Person, finder: Finder) -> Mat
     people = finder.directory.people
     others = [
         owner
-        for owner in earlier_owners(finder.directory.lost_ids, text, sender.exercise)
+        for owner in finder.earlier_owners(text, sender)
         if owner.key != holder.key
         # One who had no work is forgotten on leaving the roster, and has a new key on coming back.
         if owner.key in people or owner.had_namesake or name_key(owner.name) != name_key(holder.name)
     ]
     if not (text and others):
         return None
+    since = (
+        "the table of groups may have been written"
+        if sender.platform == "table"
+        else f"{sender.exercise} was released"
+    )
     doubt = (
-        f"The id {text} was {others[0].name or 'another student'}'s, and changed owner after {sender.exercise} "
-        f"was released. To settle all such work: `clinreg who --old-ids {sender.exercise}`, or --new-ids."
+        f"The id {text} was {others[0].name or 'another student'}'s, and changed owner after {since}. "
+        f"To settle all such work: `clinreg who --old-ids {sender.exercise}`, or --new-ids."
     )
     return Match(doubt=doubt, candidates=_unique([holder, *(people.get(owner.key) for owner in others)]))
 

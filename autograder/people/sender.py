@@ -49,6 +49,12 @@ class Sender(Frozen, frozen=True):
         return (self.number or self.account) if self.platform in LABELLED else ""
 
     @property
+    def bare_id(self) -> str:
+        """The label, or the id in a table of groups that gives nothing else. Such an id may have changed owner."""
+        is_bare = self.platform == "table" and not (self.name or self.login or self.email)
+        return self.number if is_bare else self.label
+
+    @property
     def aliases(self) -> tuple[str, ...]:
         """The ids that the institution may know this sender by."""
         return tuple(filter(None, (self.label or self.number, self.login, self.email)))

@@ -155,6 +155,11 @@ class Classroom:
         with open(self.root / name, encoding="utf-8", newline="") as file:
             return list(csv.DictReader(file))
 
+    def zeros(self):
+        """The students who are given 0 for missing work."""
+        self.run("total", "--auto-only", "--missing-as-zero", "--out", "term.csv")
+        return [row["student_id"] for row in self.read("term.csv") if "counted as 0" in row["notes"]]
+
     def fill(self, sheet, *options, exercise=FIRST):
         """The rows of the filled sheet, and what the command said."""
         self.write("sheet.csv", sheet)

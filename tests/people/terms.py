@@ -16,6 +16,7 @@ from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.reconciling import reconcile
 from autograder.gradebook.results import results_in
 from autograder.grading import decisions, identities
+from autograder.people.groups import read_groups
 from tests.people import classroom
 from tests.people.classroom import EXERCISES, blank, version_in, work
 
@@ -90,6 +91,7 @@ class Term:
         self.has_roster = self.style == "lines" or self.random.random() < 0.75
         for _ in range(self.random.randint(3, 6)):
             self.humans.append(self.new_human())
+        self.table_has_emails, self.in_table = self.random.random() < 0.5, {}
         self.groups = self.make_groups()
         self.write_roster()
 
@@ -123,24 +125,32 @@ class Term:
         return f"{self.random.choice(GIVEN)} {self.random.choice(FAMILY)}"
 
     def make_groups(self):
-        """The last exercise is group work, where the platform has it and the class has lasting ids."""
-        if (
-            self.platform not in ("canvas", "moodle", "gradescope")
-            or self.style == "lines"
-            or not self.has_roster
-        ):
+        """The last exercise is group work, where the platform has it."""
+        if self.platform not in ("canvas", "moodle", "gradescope") or not self.has_roster:
             return {}
-        groups = {
+        if self.platform != "gradescope":
+            self.room.settings(f'[exercises.{EXERCISES[-1]}]\ngroups = "groups.csv"')
+        return {
             f"Team {'AB'[n]}": tuple(self.humans[2 * n : 2 * n + 2])
             for n in range(min(2, len(self.humans) // 2))
         }
-        if self.platform != "gradescope":
-            rows = [
-                f"{name},{human.id},{human.email}" for name, members in groups.items() for human in members
-            ]
-            self.room.write("groups.csv", "\n".join(["group,id,email", *rows]))
-            self.room.settings(f'[exercises.{EXERCISES[-1]}]\ngroups = "groups.csv"')
-        return groups
+
+    def write_table(self):
+        """The instructor sometimes brings the ids in the table of groups up to date, and sometimes forgets."""
+        members = [(name, human) for name, humans in self.groups.items() for human in humans]
+        if self.platform == "gradescope" or not members or not all(human.is_listed for _, human in members):
+            return
+        if self.in_table and self.random.random() < 0.5:
+            return
+        has_emails = self.table_has_emails
+        rows = [f"{name},{human.id}" + f",{human.email}" * has_emails for name, human in members]
+        self.room.write("groups.csv", "\n".join(["group,id" + ",email" * has_emails, *rows]))
+        groups = read_groups(self.room.root / "groups.csv", EXERCISES[-1]).all
+        senders = [sender.key for group in groups for sender in group.members]
+        self.in_table = {
+            key: self.in_table.get(key, human) for key, (_, human) in zip(senders, members, strict=True)
+        }
+        self.note("table", rows)
 
     def write_roster(self):
         listed = [human for human in self.humans if human.is_listed]
@@ -155,6 +165,7 @@ class Term:
         if self.has_roster:
             self.room.roster("\n".join([header, *map(row, listed)]))
             self.log.append(("roster", [(h.number, h.id, h.listed_name) for h in listed]))
+            self.write_table()
 
     def rename(self):
         human = self.random.choice(self.humans)
@@ -186,7 +197,7 @@ class Term:
             self.random.shuffle(self.humans)
         elif change == "new id" and self.style != "lines":
             self.random.choice(listed).id = f"s{500 + next(self.serials)}"
-        elif change == "swap ids" and self.style != "lines" and self.has_roster and not self.groups:
+        elif change == "swap ids" and self.style != "lines" and self.has_roster:
             one, other = self.random.sample(listed, 2)
             if one.listed_name != other.listed_name:
                 one.id, other.id = other.id, one.id
@@ -334,12 +345,7 @@ class Term:
                     authors = self.senders[attempt.files[0].digest]
                     if len(authors) == len(attempt.upload.senders):
                         found |= {s.key: who for s, who in zip(attempt.upload.senders, authors, strict=True)}
-        by_email = {human.email: human for human in self.humans}
-        found |= {
-            key: by_email[link.sender.email]
-            for key, link in directory.links.items()
-            if key.startswith("table")
-        }
+        found |= self.in_table
         return [(key, who, directory.people[directory.links[key].person]) for key, who in found.items()]
 
     def say_who(self):

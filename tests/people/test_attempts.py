@@ -124,3 +124,24 @@ def test_a_lost_original_comes_back_with_its_download(room):
     shutil.rmtree(room.root / "originals")
     room.grade(download)
     assert copies(room.course, FIRST, "11")[0].path.read_bytes() == work("a")
+
+
+def test_a_replacement_stays_on_time_when_the_student_later_uploads_it_too(room):
+    room.settings(
+        f'time_zone = "UTC"\n[exercises.{FIRST}]\ndue = "2026-12-02 12:00"\npenalty_percent_per_day = 10'
+    )
+    room.grade(blackboard("ana", 1, b""))
+    (room.folder / "emailed.ipynb").write_bytes(work("ana"))
+    room.run("accept", FIRST, "ana", room.folder / "emailed.ipynb")
+    room.grade(blackboard("ana", 6, work("ana")))
+    assert (room.versions(), room.results()["ana"].penalty) == ({"ana": "first"}, 0)
+
+
+def test_dismissed_work_is_not_called_missing_work(room):
+    room.roster("id\nana\nben\n")
+    room.grade(blackboard("ana", 1, work("ana")))
+    room.run("dismiss", FIRST, "ana")
+    assert [s.notes for s in room.results().values()] == [
+        ("Their work was dismissed.",),
+        ("Nothing was handed in.",),
+    ]

@@ -3,10 +3,12 @@
 import pytest
 
 from autograder.errors import UserError
+from autograder.exercise.loading import copy_exercise
 from autograder.grading.pipeline import Report
+from autograder.grading.setup import release
 from autograder.grading.summary import summary
 from autograder.people.groups import read_groups
-from tests.people.classroom import FIRST, SECOND, canvas, folder, gradescope, moodle, work
+from tests.people.classroom import FIRST, SECOND, canvas, folder, gradescope, moodle, version_in, work
 
 ROSTER = "id,name,email\n001,Ana Rivera,ana@x.edu\n002,Ben Okafor,ben@x.edu\n003,Cy Moss,cy@x.edu\n"
 GROUPS = "group,student_id\nTeam A,001\nTeam A,002\n"
@@ -195,12 +197,20 @@ def test_a_gradescope_export_that_does_not_say_who_sent_what_is_refused(room, me
         ("id,name\n1,Ana\n", "column of groups"),
         ("group,id\nA,1\n,2\n", "line 3, gives no group"),
         ("group,id\nA,1\nB,1\n", "lines 2 and 3, put 1 in two groups"),
+        ("group,id\nGroup 1.11,1\nGroup 11.1,2\n", 'line 3, has the group "Group 11.1"'),
+        ("group,id\nA+,1\nA-,2\n", "would look the same"),
+        ("section,group,id\nMon,1,1\nMon,1,2\nTue,1,3\nTue,1,4\n", "both Mon and Tue have a group"),
     ],
 )
 def test_a_doubtful_table_is_refused(tmp_path, text, cause):
     (tmp_path / "groups.csv").write_text(text)
     with pytest.raises(UserError, match=cause):
         read_groups(tmp_path / "groups.csv", FIRST)
+
+
+def test_a_groups_name_may_be_spelt_loosely_and_a_member_may_be_from_another_section(tmp_path):
+    (tmp_path / "groups.csv").write_text("section,group,id\nMon,Team 1,1\nMon,team-1,2\nTue,TEAM1,3\n")
+    assert [len(group.members) for group in read_groups(tmp_path / "groups.csv", FIRST).all] == [3]
 
 
 def test_every_reason_for_a_hold_is_shown_since_accepting_waives_them_all(room):
@@ -211,3 +221,105 @@ def test_every_reason_for_a_hold_is_shown_since_accepting_waives_them_all(room):
     reasons = room.results()["Cyril_Other"].holds
     assert len(reasons) > 1
     assert all(reason in said for reason in reasons)
+
+
+def numbered(*names):
+    return "id,name\n" + "".join(f"s{place},{name}\n" for place, name in enumerate(names, 1))
+
+
+def pairs(first):
+    return f"group,id\nTeam A,s{first}\nTeam A,s{first + 1}\nTeam B,s{first + 2}\nTeam B,s{first + 3}\n"
+
+
+FOUR = ("Ana Rivera", "Ben Okafor", "Cy Moss", "Di Holm")
+TWO_TEAMS = moodle("Team A", 1, work("Team A", "a")) | moodle("Team B", 2, work("Team B", "b"))
+
+
+def by_name(room, exercise=FIRST):
+    return [version_in(s) for name in FOUR for s in room.results(exercise).values() if s.name == name]
+
+
+@pytest.mark.parametrize(("first", "option"), [(3, "--new-ids"), (1, None)])
+def test_a_renumbering_gives_no_team_anothers_mark_whether_or_not_the_table_follows(room, first, option):
+    room.roster(numbered(*FOUR))
+    set_groups(room, pairs(1))
+    room.grade(TWO_TEAMS)
+    room.roster(numbered("Abe Zorn", "Aya Yun", *FOUR))
+    set_groups(room, pairs(first))
+    if option:
+        assert by_name(room)[:2] == ["missing"] * 2 and room.zeros() == []
+        room.run("who", option, FIRST)
+    assert by_name(room) == ["a", "a", "b", "b"]
+
+
+def test_a_table_of_exchanged_ids_is_settled_by_one_command(room):
+    room.roster(numbered(*FOUR))
+    set_groups(room, pairs(1))
+    room.grade(TWO_TEAMS)
+    room.roster(numbered(*reversed(FOUR)))
+    assert "settled: 4" in room.run("who", "--old-ids", FIRST)
+    assert by_name(room) == ["a", "a", "b", "b"]
+
+
+def test_a_table_from_before_a_renumbering_is_not_believed_in_a_later_exercise(room):
+    room.roster(numbered(*FOUR))
+    set_groups(room, pairs(1))
+    room.grade(TWO_TEAMS)
+    room.roster(numbered("Abe Zorn", "Aya Yun", *FOUR))
+    room.results()
+    copy_exercise(room.course.exercises / FIRST, room.course.exercises / "later")
+    release(room.course, "later")
+    set_groups(room, pairs(1), '[exercises.later]\ngroups = "groups.csv"')
+    assert not {"a", "b"} & set(room.grade(TWO_TEAMS, "later").values())
+    room.run("who", "--old-ids", "later")
+    assert by_name(room, "later") == ["a", "a", "b", "b"]
+
+
+@pytest.mark.parametrize("read_between", [True, False])
+def test_new_groups_in_a_shared_table_do_not_rewrite_an_earlier_exercise(room, read_between):
+    shared, reshuffled = (
+        f'[exercises.{SECOND}]\ngroups = "groups.csv"',
+        pairs(1).replace("A,s2", "B,s2").replace("B,s3", "A,s3"),
+    )
+    room.roster(numbered(*FOUR))
+    set_groups(room, pairs(1))
+    room.grade(TWO_TEAMS)
+    set_groups(room, reshuffled)
+    if read_between:
+        assert by_name(room) == ["a", "b", "a", "b"]
+    set_groups(room, reshuffled, shared)
+    room.grade(TWO_TEAMS, SECOND)
+    assert (by_name(room), by_name(room, SECOND)) == (["held"] * 4, ["a", "b", "a", "b"])
+    assert "first graded for s1, s2" in room.results()["s1"].holds[0]
+    room.write("first.csv", pairs(1))
+    room.settings(f'[exercises.{FIRST}]\ngroups = "first.csv"\n{shared}')
+    assert by_name(room) == ["a", "a", "b", "b"]
+    set_groups(room, reshuffled, shared)
+    room.run("accept", FIRST, "s1")
+    assert by_name(room) == ["a", "held", "a", "held"]
+
+
+def test_mending_a_mistyped_id_in_a_shared_table_holds_nothing(room):
+    shared = f'[exercises.{SECOND}]\ngroups = "groups.csv"'
+    room.roster(ROSTER)
+    set_groups(room, GROUPS.replace("002", "0O2"), shared)
+    room.grade(folder("001", work("001")))
+    set_groups(room, GROUPS, shared)
+    assert room.versions() == SHARED
+
+
+@pytest.mark.parametrize(("typed", "version"), [("001", "ben"), ("002", "held")])
+def test_a_members_later_file_counts_only_if_it_is_on_the_groups_data(room, typed, version):
+    room.roster(ROSTER)
+    set_groups(room, GROUPS)
+    files = canvas("riveraana", 11, 900, work("001", "ana")) | canvas(
+        "okaforben", 12, 901, work(typed, "ben")
+    )
+    assert room.grade(files) == {"001": version, "002": version, "003": "missing"}
+
+
+def test_a_groups_file_from_the_account_of_someone_outside_it_is_held(room):
+    room.roster(CANVAS_GROUPS)
+    set_groups(room, GROUPS)
+    assert room.grade(canvas("teama", 13, 900, work("001")))["001"] == "held"
+    assert "account of 003" in room.results()["001"].holds[0] and room.zeros() == []

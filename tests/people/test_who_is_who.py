@@ -3,6 +3,8 @@
 import pytest
 
 from autograder.exercise.loading import copy_exercise
+from autograder.gradebook import reconciling
+from autograder.gradebook.crediting import credit
 from tests.people.classroom import FIRST, SECOND, THIRD, blackboard, canvas, folder, gradescope, moodle, work
 
 ROSTER = "id,name,email\ns001,Ana Rivera,ana@x.edu\ns002,Ben Okafor,ben@x.edu\n"
@@ -284,3 +286,79 @@ def test_marks_stay_with_their_work_when_a_wrong_link_is_undone(room):
     room.run("who", f"folders:{FIRST}:late", "s002")
     assert room.grade() == {"s001": "ana", "s002": "ben"}
     assert [student.marks["fit_plot"].comment for student in room.results().values()] == ["For Ana", ""]
+
+
+THREE = "id,name\ns1,Ana Rivera\ns2,Wei Li\ns3,Dana Cohen\n"
+
+
+def test_without_a_roster_a_student_whose_work_is_held_under_a_new_name_gets_no_zero(room):
+    room.grade(moodle("Dana Cohen", 1, work("s3")) | moodle("Wei Li", 2, work("s2")))
+    room.grade(moodle("Dana Weiss", 7, work("s3")), SECOND)
+    assert "Dana_Cohen" not in room.zeros() and "Wei_Li" in room.zeros()
+
+
+@pytest.mark.parametrize("content", [b'{"cells": [', work("unknown")])
+def test_nobody_gets_zero_until_a_stranger_is_said_to_be_off_the_roster(room, content):
+    room.roster(THREE)
+    room.grade(moodle("Ana Rivera", 1, work("s1")) | moodle("Dana Weiss", 3, content))
+    assert room.zeros() == []
+    assert "No sender is in doubt" not in room.run("who")
+    room.run("who", "Dana_Weiss", "--apart")
+    assert room.zeros() == ["s2", "s3"]
+    assert "No sender is in doubt" in room.run("who")
+
+
+def test_accepting_work_does_not_say_whose_it_is(room):
+    room.roster(THREE.replace("Dana Cohen", "Wei Li"))
+    room.grade(moodle("Wei Li", 3, work("neither")))
+    room.run("accept", FIRST, "Wei_Li")
+    assert room.zeros() == ["s1"]
+    assert "fits nobody on the roster" in room.run("export", FIRST, "--out", "marks.csv")
+
+
+def test_a_newcomer_typed_over_a_leavers_row_does_not_get_their_mark(room):
+    room.roster(THREE)
+    room.grade(canvas("liwei", 12, 900, work("s2")))
+    room.roster(THREE.replace("Wei Li", "Zoe Adams"))
+    assert [room.versions()[name] for name in ("s2", "s2-left")] == ["missing", "held"]
+    assert "s2-left (Wei Li) is now s2 (Zoe Adams)" in room.run("who", "--confirm")
+    assert room.versions()["s2"] == "first"
+
+
+@pytest.mark.parametrize("roster", [THREE, None])
+def test_loose_files_of_one_name_from_two_students_stay_apart_across_downloads(room, roster):
+    if roster:
+        room.roster(roster)
+    anas, danas = ({"homework.ipynb": work(typed, typed)} for typed in ("s1", "s3"))
+    room.grade(anas)
+    if roster:
+        room.run("who", "homework", "s1")
+    for files in (danas, anas, danas):
+        versions = room.grade(files)
+        assert (versions["s1" if roster else "homework"], versions["s3"]) == ("s1", "s3")
+
+
+def test_a_change_of_one_sender_credits_only_that_students_attempts_again(room, monkeypatch):
+    room.roster(THREE)
+    room.grade(
+        moodle("Ana Rivera", 1, work("s1")) | moodle("Wei Li", 2, work("s2")) | moodle("Dee", 3, work("x"))
+    )
+    credited = []
+
+    def spy(handed_in, *rest):
+        credited.extend(attempt.upload.sender.name for attempt in handed_in.attempts)
+        return credit(handed_in, *rest)
+
+    monkeypatch.setattr(reconciling, "credit", spy)
+    room.roster(THREE.replace("s2", "S2") + "s4,Eve Lund\n")
+    room.run("who", "Dee", "s3")
+    assert room.versions()["s3"] == "first" and credited == ["Dee"]
+
+
+def test_a_namesake_who_moves_to_a_leavers_line_does_not_get_their_mark(room):
+    room.roster("id,name\n1,Wei Li\n2,Wei Li\n")
+    room.grade(moodle("Wei Li", 5, work("2", "leaver")))
+    room.roster("id,name\n1,Wei Li\n")
+    room.versions()
+    room.roster("id,name\n1,Ana Rivera\n2,Wei Li\n")
+    assert room.versions()["2"] == "missing"
