@@ -2,12 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from importlib import import_module
 
 from autograder.copying.excerpts import Line, excerpt
 from autograder.copying.numbers import borrowed_numbers
-from autograder.copying.origins import origin_of
-from autograder.copying.passages import Shared, shared_passages
 from autograder.copying.solution import Solution, Spans
 from autograder.copying.wording import Scaffold, Text
 from autograder.course.folder import Course
@@ -15,8 +13,13 @@ from autograder.course.release import read_release
 from autograder.exercise.blocks import Code
 from autograder.exercise.source import read_source
 from autograder.feedback.work import read_cells
+from autograder.gradebook.database import connect
+from autograder.gradebook.extracts import Extract, read_extracts
+from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.results import Results, StudentResult
 from autograder.grading.cores import on_all_cores, side_by_side
+from autograder.grading.extracting import extract_of
+from autograder.record.writing import release_digest
 
 MOST_SHOWN = 100
 _WORKS_FOR_A_CORE = 100
@@ -54,17 +57,24 @@ def find_evidence(course: Course, results: Results) -> Evidence:
     scaffold = Scaffold(given)
     solution = Solution(blocks, scaffold)
 
-    def read(key: str) -> tuple[Text, Spans | None]:
-        text = _own_text(course.graded_notebook(exercise_id, key), exercise_id, scaffold)
-        return text, solution.shared_with(text)
+    extracts = _extracts(course, exercise_id, list(works))
 
-    def search() -> list[Shared]:
-        known = [*scaffold.words, *solution.text.words, *solution.code.words]
-        return shared_passages([text.words for _, text in texts], known)
+    def read() -> dict[str, tuple[Text, Spans | None]]:
+        texts = {key: scaffold.own_text(extracts[key].cells) for key in works}
+        return {key: (text, solution.shared_with(text)) for key, text in texts.items()}
 
-    found = dict(zip(works, on_all_cores(read, list(works), least_for_a_core=_WORKS_FOR_A_CORE), strict=True))
+    def meanwhile() -> list[tuple[str, str]]:
+        import_module(
+            "autograder.copying.passages"
+        )  # Loading SciPy takes about as long as reading the texts.
+        return list(_signs(course, exercise_id, works, extracts))
+
+    found, signs = side_by_side(read, meanwhile)
+    from autograder.copying.passages import shared_passages
+
     texts = [(works[key], text) for key, (text, _) in found.items()]
-    signs, shared = side_by_side(lambda: list(_signs(course, exercise_id, works)), search)
+    known = [*scaffold.words, *solution.text.words, *solution.code.words]
+    shared = shared_passages([text.words for _, text in texts], known)
     pairs = []
     for each in shared[:MOST_SHOWN]:
         (work, text), (other, its_text) = (texts[at] for at in each.students)
@@ -78,24 +88,32 @@ def find_evidence(course: Course, results: Results) -> Evidence:
     return Evidence(tuple(pairs), len(shared[MOST_SHOWN:]), tuple(from_solution), about_works)
 
 
-def _own_text(notebook: Path, exercise_id: str, scaffold: Scaffold) -> Text:
-    cells = read_cells(notebook, exercise_id)
-    own = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
-    own = (cell for cell in own if cell["id"] != "student-id")
-    return scaffold.own_text((cell["cell_type"] == "code", "".join(cell["source"])) for cell in own)
+def _extracts(course: Course, exercise_id: str, keys: list[str]) -> dict[str, Extract]:
+    with connect(course) as connection:
+        stored = read_extracts(Ledger(connection, exercise_id))
+
+    def from_files(key: str) -> Extract:
+        cells = read_cells(course.graded_notebook(exercise_id, key), exercise_id)
+        handed_in = course.submitted_notebook(exercise_id, key).parent.glob("*.*")
+        return extract_of(cells, [path.read_bytes() for path in handed_in])
+
+    lacking = [key for key in keys if key not in stored]
+    return stored | dict(zip(lacking, on_all_cores(from_files, lacking, _WORKS_FOR_A_CORE), strict=True))
 
 
-def _signs(course: Course, exercise_id: str, works: Mapping[str, StudentResult]) -> Iterator[tuple[str, str]]:
+def _signs(
+    course: Course, exercise_id: str, works: Mapping[str, StudentResult], extracts: Mapping[str, Extract]
+) -> Iterator[tuple[str, str]]:
     for key, owner, names in borrowed_numbers(works):
         yield (
             key,
             f"Wrong on their own data, and right on {works[owner].student_id}'s: {', '.join(names)}.",
         )
-    salt = read_release(course, exercise_id).salt
+    ours = release_digest(read_release(course, exercise_id).salt)
     typists = {work.typed_id: work for work in works.values() if work.typed_id}
     for key, work in works.items():
-        origin = origin_of(course.submitted_notebook(exercise_id, key).parent, salt)
-        if origin.is_other_release:
+        extract = extracts[key]
+        if extract.releases - {ours}:
             yield key, "The file began as one that another course handed out, such as last year's."
-        if origin.outputs_id != work.typed_id and (classmate := typists.get(origin.outputs_id or "")):
+        if extract.outputs_id != work.typed_id and (classmate := typists.get(extract.outputs_id or "")):
             yield key, f"The outputs saved in the file were made on {classmate.student_id}'s data."

@@ -3,8 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from autograder.copying.passages import Span
-from autograder.copying.wording import Text
+from autograder.copying.wording import Span, Text
 
 MOST_LINES = 80
 FEWEST_IN_LINE = 3  # A run often starts with the last word or two of the line before.

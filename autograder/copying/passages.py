@@ -9,20 +9,23 @@ import math
 import statistics
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
 from autograder.copying.surprise import FEW, RUN, ClassWording, Numbers
+from autograder.copying.wording import Span
+from autograder.run.job import usable_cores
 
 KEPT = 0.85  # The share of words that a copier leaves as they are.
 UNRELATED = -0.1  # For each word of a stretch that the other text does not have.
 MARGIN = 13.5  # Above what chance usually gives. It was set on the invented classes of the tests.
 NEIGHBOURS = 4
-
-Span = tuple[int, int]
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -68,12 +71,19 @@ def _likely_pairs(wording: ClassWording) -> list[tuple[int, int]]:
         used = (wording.surprise > 0) & (wording.writers > 1) & (wording.writers <= most_writers)
         entries = np.sqrt(wording.surprise[used]), (wording.author[used], wording.run[used])
         runs = sparse.csr_array(entries, shape=(wording.students, len(wording.run)))
-        likeness = (runs @ runs.T).toarray()
-        np.fill_diagonal(likeness, 0)
-        nearest = np.argpartition(-likeness, min(NEIGHBOURS, wording.students - 1))[:, :NEIGHBOURS]
-        students, places = np.nonzero(np.take_along_axis(likeness, nearest, 1) > 0)
-        pairs |= {(one, other) for one, other in np.sort([students, nearest[students, places]], 0).T.tolist()}
+        nearest = partial(_nearest, runs, runs.T.tocsr())
+        with ThreadPoolExecutor(usable_cores()) as threads:  # SciPy and NumPy let other threads run.
+            pairs.update(*threads.map(nearest, range(0, wording.students, _ROWS_AT_ONCE)))
     return sorted(pairs)
+
+
+def _nearest(runs: sparse.csr_array, writers: sparse.csr_array, first: int) -> list[tuple[int, int]]:
+    """For the block of students that starts at `first`."""
+    likeness = (runs[first : first + _ROWS_AT_ONCE] @ writers).toarray()
+    np.fill_diagonal(likeness[:, first:], 0)
+    nearest = np.argpartition(-likeness, min(NEIGHBOURS, likeness.shape[1] - 1))[:, :NEIGHBOURS]
+    rows, places = np.nonzero(np.take_along_axis(likeness, nearest, 1) > 0)
+    return [(one, other) for one, other in np.sort([first + rows, nearest[rows, places]], 0).T.tolist()]
 
 
 class _Passages:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from autograder.copying.passages import Span
-from autograder.copying.wording import Scaffold, Text
+from autograder.copying.wording import Scaffold, Span, Text
 from autograder.exercise.blocks import Block, Code, Discussion, Written
 
 RUN = 5

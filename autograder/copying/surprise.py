@@ -32,30 +32,40 @@ class ClassWording:
         self.starts = np.cumsum([0, *map(len, texts)])
         self.author = np.repeat(np.arange(self.students), np.diff(self.starts))
 
-        runs, writers = words, self._writers(words)
-        chance = writers / self._uses(words).size
-        for length in range(2, LONGEST_CONTEXT + 2):
-            context, context_writers = np.roll(runs, 1), np.roll(writers, 1)
-            runs = np.unique(context * len(vocabulary) + words, return_inverse=True)[1]
-            writers = self._writers(runs)
-            chance = np.where(context_writers >= FEW, writers / context_writers, chance)
+        # Small integers are sorted in linear time.
+        words = words.astype(np.min_scalar_type(len(vocabulary)))
+        order, context = np.arange(len(words)), np.zeros(len(words), np.int64)
+        context_writers = context
+        for length in range(1, LONGEST_CONTEXT + 2):
+            order = order[np.argsort(words[order], kind="stable")]
+            runs, writers, is_first_use = self._number(order, words, context)
+            if length == 1:
+                chance = writers / is_first_use.sum()
+            else:
+                chance = np.where(context_writers >= FEW, writers / context_writers, chance)
             if length == RUN:
-                self.run, self.context, self.writers = runs, context, writers
+                self.run, self.context, self.writers, self.is_first_use = runs, context, writers, is_first_use
+            order, context, context_writers = (order + 1) % len(words), np.roll(runs, 1), np.roll(writers, 1)
         # A rare idiom that a third student uses too is less likely to have passed between two.
         others = np.maximum(self.writers - 2, 0)
         chance = np.where(self.writers < FEW, np.maximum(chance, others / (others + DOUBT)), chance)
-        self.is_first_use = np.zeros(len(words), bool)
-        self.is_first_use[np.unique(self.run * self.students + self.author, return_index=True)[1]] = True
-        self.is_given = np.isin(self.run, self.run[self.of(self.students - 1)])
+        self.is_given = np.isin(self.run, self.run[self.of(self.students - 1)], kind="table")
         self.surprise = np.minimum(-np.log(chance), MOST_SURPRISE) * (self.is_first_use & ~self.is_given)
 
     def of(self, student: int) -> slice:
         return slice(self.starts[student], self.starts[student + 1])
 
-    def _writers(self, runs: Numbers) -> Numbers:
-        return np.bincount(self._uses(runs) // self.students)[runs]
+    def _number(
+        self, order: Numbers, words: Numbers, context: Numbers
+    ) -> tuple[Numbers, Numbers, NDArray[np.bool_]]:
+        """The runs, their writers, and each writer's first use. In `order`, equal runs are together, by place."""
+        is_new = _changes(words[order]) | _changes(context[order])
+        is_first = is_new | _changes(self.author[order])
+        numbers = is_new.cumsum() - 1
+        runs, is_first_use = np.empty_like(numbers), np.empty_like(is_first)
+        runs[order], is_first_use[order] = numbers, is_first
+        return runs, np.bincount(numbers[is_first])[runs], is_first_use
 
-    def _uses(self, runs: Numbers) -> Numbers:
-        """One number for each run and writer of it. Sorting is ten times as quick here as `np.unique`."""
-        uses = np.sort(runs * self.students + self.author)
-        return uses[np.diff(uses, prepend=-1) > 0]
+
+def _changes(values: Numbers) -> NDArray[np.bool_]:
+    return np.concatenate([[True], values[1:] != values[:-1]])

@@ -5,19 +5,19 @@ import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 NUMBER, OWN_NAME = "<number>", "<name>"
-LONGEST_TEXT = 100_000
 
 _PROSE = re.compile(r"(?P<number>\d+(?:[.,]\d+)*)|[^\W\d_]+")
 _CODE = re.compile(
     r"(?P<prose>#.*|\"[^\"\n]*\"|'[^'\n]*')|(?P<number>\d*\.?\d+)|(?P<name>[^\W\d]\w*)|<-|[^\s\w(),;\[\]{}]"
 )
 _ASSIGNED = re.compile(r"(?m)^[ \t]*([\w, ]+?)[ \t]*(?:=(?!=)|<-)|\b(?:for|def|as) ([\w, ]+?)(?= in |\(|:|$)")
-_PICTURE = re.compile(r"data:image/\S+")
 SHORT_NUMBER = 4  # A longer one in code is a typed result, which differs with the data.
 
 Word = tuple[str, int, int]
+Span = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,13 @@ class Text:
         ]
 
 
+class _Line(NamedTuple):
+    text: str
+    is_code: bool
+    words: tuple[str, ...]
+    own_names: frozenset[str]
+
+
 class Scaffold:
     """What every student was given."""
 
@@ -48,35 +55,32 @@ class Scaffold:
         # Read both ways, since a prompt or a comment may hold code that students are meant to use.
         self.words = [word for word, _, _ in prose_words(text)]
         self.words += [word for word, _, _ in _code_words(text.replace("#", " "))]
+        self._read = lru_cache(maxsize=20_000)(self._read_line)  # Most lines of code recur across a class.
 
     def own_text(self, cells: Iterable[tuple[bool, str]]) -> Text:
         """`cells` says of each whether it is code, and gives its source."""
-        kept, size = [], 0
-        for is_code, source in cells:
-            source = _PICTURE.sub("", source)[: max(0, LONGEST_TEXT - size)]
-            size += len(source)
-            kept += [(is_code, line) for line in source.splitlines() if _bare(line) not in self.lines]
-        code = "\n".join(line for is_code, line in kept if is_code)
-        assigned = re.findall(r"\w+", " ".join(map(" ".join, _ASSIGNED.findall(code))))
-        invented = frozenset(assigned) - self.names
+        lines = (self._read(line, is_code) for is_code, source in cells for line in source.splitlines())
+        kept = [line for line in lines if line]
+        invented = frozenset().union(*(line.own_names for line in kept))
         words: list[str] = []
-        for is_code, line in kept:
-            found = _words(line, is_code)
-            has_own_name = is_code and not invented.isdisjoint(found)
-            words += [OWN_NAME if word in invented else word for word in found] if has_own_name else found
-        return Text(tuple(line for _, line in kept), tuple(is_code for is_code, _ in kept), tuple(words))
+        for line in kept:
+            has_own_name = line.is_code and not invented.isdisjoint(line.words)
+            words += [OWN_NAME if it in invented else it for it in line.words] if has_own_name else line.words
+        return Text(tuple(line.text for line in kept), tuple(line.is_code for line in kept), tuple(words))
 
-
-@lru_cache(maxsize=20_000)
-def _words(line: str, is_code: bool) -> tuple[str, ...]:
-    return tuple([sys.intern(word) for word, _, _ in _placed_words(line, is_code)])
+    def _read_line(self, line: str, is_code: bool) -> _Line | None:
+        if _bare(line) in self.lines:
+            return None
+        assigned = re.findall(r"\w+", " ".join(map(" ".join, _ASSIGNED.findall(line)))) if is_code else ()
+        words = tuple([sys.intern(word) for word, _, _ in _placed_words(line, is_code)])
+        return _Line(line, is_code, words, frozenset(assigned) - self.names)
 
 
 def _placed_words(line: str, is_code: bool) -> Iterable[Word]:
     return _code_words(line) if is_code else prose_words(line)
 
 
-def prose_words(line: str, start: int = 0, stop: int = LONGEST_TEXT) -> Iterator[Word]:
+def prose_words(line: str, start: int = 0, stop: int = sys.maxsize) -> Iterator[Word]:
     """Every number is the same word, since a copied sentence is given the copier's own results."""
     for found in _PROSE.finditer(line, start, stop):
         yield NUMBER if found["number"] else found[0].casefold(), found.start(), found.end()

@@ -8,11 +8,12 @@ from time import monotonic
 
 from autograder.errors import UserError
 from autograder.gradebook.database import transaction
+from autograder.gradebook.extracts import Extract, save_extract
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.cores import on_all_cores
-from autograder.grading.marker import Marker, NeedsRun
+from autograder.grading.marker import Marked, Marker, NeedsRun
 from autograder.grading.runs import RunnerFor, StoredRuns
 from autograder.grading.submission import Submission
 from autograder.run.job import CannotRun, Job, Run
@@ -39,7 +40,7 @@ class Batch:
         self._arrivals, self._ledger, self._runs = arrivals, arrivals.ledger, runs
         self._rerun, self._on_done = rerun, on_done
         self._marker = Marker(arrivals, preview=preview, rerun=rerun)
-        self._finished: list[tuple[Work, Outcome]] = []
+        self._finished: list[tuple[Work, Marked]] = []
         self._committed_at = monotonic()
         self._counts = Counts()
 
@@ -51,8 +52,8 @@ class Batch:
             if isinstance(result, NeedsRun):
                 to_run[result.language].append((work, result.because))
             else:
-                self._counts.read += not result.obstacle
-                self._finish(work, result)
+                self._counts.read += not result.outcome.obstacle
+                self._finish(work, *result)
         self._commit()
         for language, waiting in to_run.items():
             self._run(waiting, language, runner)
@@ -99,8 +100,8 @@ class Batch:
                 yield job
 
     def _judge(self, work: Work, submission: Submission, run: Run) -> None:
-        outcome = self._marker.after_run(work, submission, run)
-        self._finish(work, outcome.changed(stopped_under=self._runs.stopped_under(run)))
+        outcome, extract = self._marker.after_run(work, submission, run)
+        self._finish(work, outcome.changed(stopped_under=self._runs.stopped_under(run)), extract)
 
     def _hold(self, work: Work, because: str, error: CannotRun) -> None:
         if self._rerun and work.is_current(self._marker.basis):
@@ -110,9 +111,9 @@ class Batch:
             obstacle += " Or ask the student to run all the cells, save, and hand in the file again."
         self._finish(work, Outcome(work.stamp(self._marker.basis), obstacle=obstacle, waiting=True))
 
-    def _finish(self, work: Work, outcome: Outcome) -> None:
+    def _finish(self, work: Work, outcome: Outcome, extract: Extract | None = None) -> None:
         # The notebook is on disk first. Until its outcome is committed, the student counts as not yet graded.
-        self._finished.append((work, outcome.after(work.outcome)))
+        self._finished.append((work, Marked(outcome.after(work.outcome), extract)))
         self._counts.judged += 1
         if monotonic() - self._committed_at > _SECONDS_BETWEEN_COMMITS:
             self._commit()
@@ -120,7 +121,9 @@ class Batch:
 
     def _commit(self) -> None:
         with transaction(self._ledger.connection):
-            for work, outcome in self._finished:
+            for work, (outcome, extract) in self._finished:
                 self._ledger.save_outcome(work, outcome, self._marker.questions)
+                if extract:
+                    save_extract(self._ledger, work.key, extract)
         self._finished.clear()
         self._committed_at = monotonic()

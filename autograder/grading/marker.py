@@ -3,13 +3,16 @@
 import json
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from typing import NamedTuple
 
 from autograder.course.files import digest_of
 from autograder.course.release import marking_basis
+from autograder.gradebook.extracts import Extract
 from autograder.gradebook.notebook import graded_notebook, store_notebook
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
+from autograder.grading.extracting import extract_of
 from autograder.grading.languages import prepare
 from autograder.grading.other_language import other_language_doubt
 from autograder.grading.outcome import assess, key_failure, lost_in_run, plots_lost_in_run
@@ -31,6 +34,13 @@ class NeedsRun:
     because: str
 
 
+class Marked(NamedTuple):
+    """Work with an obstacle has no extract."""
+
+    outcome: Outcome
+    extract: Extract | None = None
+
+
 class Marker:
     """It never touches the gradebook, so several processes can use one at once."""
 
@@ -42,17 +52,17 @@ class Marker:
         self.assignment = load_assignment(self._course, self._exercise_id)
         self.questions = weighted_questions(self._course, self._exercise_id, self.assignment)
 
-    def read(self, work: Work) -> Outcome | NeedsRun:
+    def read(self, work: Work) -> Marked | NeedsRun:
         stamp = work.stamp(self.basis)
         if not work.file_name:
-            return Outcome(stamp, obstacle=work.held)
+            return Marked(Outcome(stamp, obstacle=work.held))
         content = self._arrivals.original(work)
         if not self._preview:
             self._arrivals.copy_to_submitted(work, content)
         try:
             submission = self._prepare(work, content)
         except NotANotebook as error:
-            return Outcome(stamp, obstacle=f"{work.file_name} {error.what}. {error.next_step}")
+            return Marked(Outcome(stamp, obstacle=f"{work.file_name} {error.what}. {error.next_step}"))
         if submission.why_run or submission.saved is None:
             return NeedsRun(submission.language, submission.why_run)
         if self._must_run or self._rerun:
@@ -62,7 +72,7 @@ class Marker:
         try:
             judged = self.assignment.judge(submission.notebook["cells"], shown.record, shown.codes)
         except Exception as error:  # A key is the instructor's own code, and may raise anything.
-            return key_failure(error, stamp)
+            return Marked(key_failure(error, stamp))
         if not same_data(judged.data, shown.record.data):
             return NeedsRun(submission.language, "its saved outputs come from other data than its id gives")
         return self._keep(
@@ -72,7 +82,7 @@ class Marker:
     def submission(self, work: Work) -> Submission:
         return self._prepare(work, self._arrivals.original(work))
 
-    def after_run(self, work: Work, submission: Submission, run: Run) -> Outcome:
+    def after_run(self, work: Work, submission: Submission, run: Run) -> Marked:
         stamp, cells, saved = work.stamp(self.basis), submission.notebook["cells"], submission.saved
         shown = _with_valid_drawings(submission.shown_by(run))
         submission = submission.as_shown(shown)
@@ -84,7 +94,7 @@ class Marker:
             if saved and (is_short or plots):
                 on_screen = self.assignment.judge(cells, _with_valid_drawings(saved).record, saved.codes)
         except Exception as error:
-            return key_failure(error, stamp)
+            return Marked(key_failure(error, stamp))
         outcome = assess(self.questions, submission, shown, judged, stamp)
         if shown.record.data and not same_data(judged.data, shown.record.data):
             outcome = outcome.changed(doubt=f"{outcome.doubt} {OTHER_DATA}".strip())
@@ -102,12 +112,12 @@ class Marker:
 
     def _keep(
         self, work: Work, content: bytes, submission: Submission, shown: Shown, outcome: Outcome
-    ) -> Outcome:
+    ) -> Marked:
         try:
             if doubt := other_language_doubt(self.assignment, submission, shown, outcome.verdicts):
                 outcome = outcome.changed(doubt=f"{outcome.doubt} {doubt}".strip())
         except Exception as error:
-            return key_failure(error, outcome.stamp)
+            return Marked(key_failure(error, outcome.stamp))
         outcome = outcome.changed(
             file=digest_of(sha256(content).hexdigest(), work.data_id), contents=outcome.answers
         )
@@ -124,7 +134,7 @@ class Marker:
         if not self._preview:
             notebook = graded_notebook(submission.notebook, shown.cells, self.questions, outcome.verdicts)
             store_notebook(self._course, self._exercise_id, work.key, notebook)
-        return outcome
+        return Marked(outcome, extract_of(submission.notebook["cells"], [content]))
 
     def _is_as_stored(self, work: Work, submission: Submission, outcome: Outcome) -> bool:
         """Format 1 did not note which file an outcome was for, so the student's cells are compared."""

@@ -30,7 +30,7 @@ _MATH = nh3.Cleaner(
     attributes={"*": {"display", "mathvariant", "stretchy", "accent", "lspace", "rspace", "width"}},
 )
 _LATEX = LatexToMathML()
-_LEXER, _FORMATTER = PythonLexer(), HtmlFormatter(nowrap=True)
+_FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def picture_address(data: Mapping[str, Any]) -> str:
@@ -57,7 +57,7 @@ def tables(html: str) -> Markup:
 def code(source: str) -> Markup:
     if len(source) > LONGEST_STYLED:
         return escape(source)
-    return Markup(highlight(source, _LEXER, _FORMATTER).rstrip("\n"))
+    return Markup(highlight(source, PythonLexer(), _FORMATTER).rstrip("\n"))
 
 
 def markdown(source: str, attachments: Mapping[str, Any] | None = None) -> Markup:

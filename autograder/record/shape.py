@@ -25,7 +25,7 @@ class Step(_Part):
 
     code: Text
     error: Annotated[str, Field(max_length=2_500)] = ""
-    answers: Answers = {}
+    answers: Answers = Field(default_factory=dict)
 
 
 class Record(_Part):
@@ -36,9 +36,9 @@ class Record(_Part):
     release: Text = ""
     language: Literal["python", "r"] = "python"
     id: Text | None = None
-    data: Annotated[list[float], Field(max_length=MOST_NAMES)] = []
-    steps: Annotated[list[Step], Field(max_length=MOST_STEPS)] = []
-    answers: Answers = {}
-    models: Annotated[list[dict[str, Any]], Field(max_length=MOST_MODELS)] = []
-    plots: Annotated[dict[Text, dict[str, Any]], Field(max_length=MOST_NAMES)] = {}
-    plots_made: Annotated[dict[Text, float], Field(max_length=MOST_NAMES)] = {}
+    data: list[float] = Field(default_factory=list, max_length=MOST_NAMES)
+    steps: list[Step] = Field(default_factory=list, max_length=MOST_STEPS)
+    answers: Answers = Field(default_factory=dict)
+    models: list[dict[str, Any]] = Field(default_factory=list, max_length=MOST_MODELS)
+    plots: dict[Text, dict[str, Any]] = Field(default_factory=dict, max_length=MOST_NAMES)
+    plots_made: dict[Text, float] = Field(default_factory=dict, max_length=MOST_NAMES)

@@ -50,6 +50,6 @@ def write_report(course: Course, results: Results) -> Path:
     with course.locked():
         items = item_results(course, results.exercise_id)
         write_page(
-            path, report_page(results, course.roster is not None, items, find_evidence(course, results))
+            path, report_page(results, bool(course.settings.roster), items, find_evidence(course, results))
         )
     return path
