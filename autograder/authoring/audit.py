@@ -23,6 +23,7 @@ from autograder.notebooks.assignment import Assignment
 from autograder.notebooks.kit.figures import describe_figure
 from autograder.notebooks.practice import practice_notebook
 from autograder.plots.findings import plot_findings
+from autograder.wording import counted
 
 LEAST_REJECTED = 0.99
 LEAST_REJECTED_IN_A_QUESTION = 0.95
@@ -73,9 +74,9 @@ class Audit:
         problems += [f"The worked solution fails in {error}" for error in errors[:3]]
         for name in self.assignment.exercise.practice_questions:
             if times := self.count("solution rejected", name):
-                problems.append(f"{name}: the key rejects the worked solution for {times} ids.")
+                problems.append(f"{name}: the key rejects the worked solution for {counted(times, 'id')}.")
             if times := self.count("rounded rejected", name):
-                problems.append(f"{name}: a right answer, rounded, is rejected for {times} ids.")
+                problems.append(f"{name}: a right answer, rounded, is rejected for {counted(times, 'id')}.")
             if (share := self.share("rejected", name)) < LEAST_REJECTED_IN_A_QUESTION:
                 problems.append(f"{name}: {1 - share:.1%} of its known mistakes earn the marks.")
         for what, share, least in (

@@ -17,6 +17,7 @@ from autograder.r.document import RAssignment
 from autograder.r.layout import hints_by_name
 from autograder.run.job import Job, Run
 from autograder.run.runner import Runner
+from autograder.wording import counted
 
 MOST_IDS_RUN = 12
 MOST_IDS_COMPARED = 200
@@ -79,7 +80,8 @@ def _unlike_python(assignment: Assignment, ids: list[str]) -> Iterator[str]:
             if abs(np.median(own) - np.median(usual)) > LARGEST_SHIFT * max(usual.std(), own.std()) + 1e-9:
                 yield f"{name} is about {np.median(own):.3g}, against {np.median(usual):.3g} in Python. {_DEPENDENT}"
             elif len(set(own)) < len(set(usual)) / 2:
-                yield f"{name} has only {len(set(own))} values among {len(ids)} ids, so students could copy it."
+                values = counted(len(set(own)), "value")
+                yield f"{name} has only {values} among {len(ids)} ids, so students could copy it."
 
 
 def _first(question: Question) -> float:

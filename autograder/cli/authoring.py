@@ -9,6 +9,7 @@ import typer
 
 from autograder.cli.course import ExerciseId
 from autograder.errors import UserError
+from autograder.wording import counted
 
 if TYPE_CHECKING:
     from autograder.authoring.audit import Audit
@@ -35,9 +36,9 @@ def sample(
     from autograder.grading.setup import load_assignment
 
     write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared, language)
-    files = "R Markdown files" if language == "r" else "notebooks"
-    typer.echo(f"Wrote {students} sample {files}. Grade them with: clinreg grade {exercise_id} {folder}")
-    typer.echo("They then stay in the gradebook, so grade them only in a trial course.")
+    files = counted(students, "sample R Markdown file" if language == "r" else "sample notebook")
+    typer.echo(f"Wrote {files}. Next: clinreg grade {exercise_id} {folder}")
+    typer.echo("Sample work then stays in the gradebook, so grade it only in a trial course.")
 
 
 def audit(
@@ -111,7 +112,7 @@ def _print_audit(result: "Audit", in_r: "RAudit | None") -> None:
             shares = (f"{result.share(event, name, mistake):.1%}" for event in ("rejected", "named"))
             table.add_row(f"  {mistake}", "", "", "", *shares)
     console = Console(markup=False, highlight=False)
-    console.print(f"{exercise.id}, tried on {result.students} ids", style="bold")
+    console.print(f"{exercise.id}, tried on {counted(result.students, 'id')}", style="bold")
     console.print(table)
     console.print(
         f"Known mistakes: {result.share('rejected'):.1%} rejected, {result.share('named'):.1%} rightly named. "

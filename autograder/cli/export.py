@@ -9,6 +9,7 @@ import typer
 from autograder.cli.course import ExerciseId
 from autograder.cli.marks import graded_results, graded_totals, name_students
 from autograder.errors import UserError
+from autograder.wording import counted
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
@@ -99,7 +100,7 @@ def total(
     else:
         write_output(course, out, table_file(term_table(term), out.suffix))
         typer.echo(f"Wrote {out}.")
-    typer.echo(f"Added up {', '.join(e.exercise_id for e in results)}: {term.total_max:g} points.")
+    typer.echo(f"Added up {', '.join(e.exercise_id for e in results)}: {counted(term.total_max, 'point')}.")
     if term.given_zero:
         typer.echo(f"Given 0 for missing work ({len(term.given_zero)}): {', '.join(term.given_zero)}")
     _say_who_has_no_mark(term.students)
@@ -144,8 +145,8 @@ def _write_sheet(course: "Course", filled: "Filled", out: Path) -> None:
     write_output(course, out, filled.content(suffix))
     typer.echo(
         f"Wrote {out}, to upload to {sheet.platform.title()}: "
-        f"{filled.written} of {len(sheet.lines)} students have "
-        f'a mark in "{sheet.top[0].text(sheet.grade_column)}", out of {filled.maximum:g}.'
+        f"a mark for {filled.written} of {counted(len(sheet.lines), 'student')} "
+        f'in "{sheet.top[0].text(sheet.grade_column)}", out of {filled.maximum:g}.'
     )
     for remark, who in filled.remarks.items():
         typer.echo(f"{remark}: {', '.join(who)}")

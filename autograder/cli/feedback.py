@@ -7,6 +7,7 @@ import typer
 
 from autograder.cli.course import ExerciseId
 from autograder.cli.marks import graded_results, name_students
+from autograder.wording import counted
 
 WHERE_TO_UPLOAD = {
     "canvas": 'In Canvas, open the assignment and choose "Re-Upload Submissions".',
@@ -33,7 +34,7 @@ def feedback(
         results = graded_results(course, exercise_id)
         written = write_feedback(course, results, reveal, zip_to)
     shown = "are shown" if reveal else "are hidden; --reveal shows them"
-    pages = f"{len(written.pages)} feedback page{'' if len(written.pages) == 1 else 's'}"
+    pages = counted(len(written.pages), "feedback page")
     typer.echo(f"Wrote {pages} to {written.folder}. Right values {shown}.")
     for status, meaning in (
         ("needs_marking", "Not fully marked, and told so"),

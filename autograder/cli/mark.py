@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from autograder.errors import UserError
+from autograder.wording import counted
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
@@ -124,7 +125,6 @@ def _open_formgrader(course: "Course", exercise_id: str | None, port: int, brows
 def _pack(course: "Course", exercise_id: str, folder: Path, markers: list[str], overlap: int) -> None:
     from autograder.desk.classroom import Classroom
     from autograder.desk.packs import write_packs
-    from autograder.pages.templating import counted
 
     room = Classroom(course, _exercise_to_open(course, exercise_id))
     for pack in write_packs(room, folder, markers, overlap):

@@ -71,7 +71,7 @@ def collect(
             sent.append((upload, replace(reader.file(entry), upload_name=upload.name)))
     if not sent:
         raise UserError(
-            f"None of the {len(work)} files in {path} is a submission for {exercise_id}.",
+            f"No file in {path} is a submission for {exercise_id}.",
             "Check the exercise's id and the path.",
         )
     together: dict[object, list[tuple[Upload, File]]] = defaultdict(list)

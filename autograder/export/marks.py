@@ -5,6 +5,7 @@ from dataclasses import replace
 from autograder.errors import UserError
 from autograder.export.writing import Rows, Value
 from autograder.gradebook.results import Results, StudentResult
+from autograder.wording import in_one_line
 
 _COLUMNS = ("student_id", "status", "auto_score", "auto_max", "total", "total_max", "notes")
 _FURTHER_COLUMNS = ("name", "email", "late", "submitted_at", "penalty")
@@ -73,7 +74,7 @@ def _row(student: StudentResult, results: Results) -> list[Value]:
         results.auto_max,
         student.total,
         results.total_max,
-        " ".join(" ".join(notes).split()),
+        " ".join(in_one_line(notes).split()),
         student.name,
         student.email,
         "yes" if student.late else "",

@@ -18,6 +18,7 @@ from autograder.gradebook.records import Outcome
 from autograder.gradebook.typed_ids import NO_FINDING, check_typed_ids
 from autograder.gradebook.work import Work
 from autograder.people.directory import Finder, Person
+from autograder.wording import counted
 
 Status = Literal["graded", "needs_marking", "held", "missing", "excused"]
 NOT_GRADED = Outcome("", obstacle="Not graded yet.")
@@ -85,7 +86,8 @@ class Standings:
         basis = marking_basis(self.course, self.exercise_id)
         if stale := sum(not work.is_current(basis) for work in self._works):
             raise UserError(
-                f"The marks of {self.exercise_id} are out of date for {stale} of {len(self._works)} submissions:"
+                f"The marks of {self.exercise_id} are out of date for {stale} of "
+                f"{counted(len(self._works), 'submission')}:"
                 " grading was interrupted, another file now counts, or the key or the weights have changed since.",
                 f"Run: clinreg grade {self.exercise_id}",
             )

@@ -2,6 +2,7 @@
 
 from autograder.course.shipped_copies import has_correction
 from autograder.gradebook.standings import Standings
+from autograder.wording import counted
 
 
 def warnings_about(standings: Standings) -> tuple[str, ...]:
@@ -28,7 +29,7 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
     untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
-            f"No late penalty can apply to {untimed} submissions for {exercise_id}, because the due time "
+            f"No late penalty can apply to {counted(untimed, 'submission')} for {exercise_id}, because the due time "
             "or the time of submission is not known. Give days_late in course.toml for any that were late."
         )
     if has_correction(course.exercises / exercise_id):

@@ -12,6 +12,7 @@ from autograder.course.folder import Course
 from autograder.errors import UserError
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
 from autograder.grading.runs import RunnerFor
+from autograder.wording import in_one_line
 
 
 class Grader(NotebookExporter):
@@ -39,9 +40,9 @@ class Grader(NotebookExporter):
             result, _ = grade_one(arrivals, self._runner, student)
         if result.notebook is None:
             raise UserError(
-                f"{student} is held. {' '.join(result.holds)}", f"See: clinreg grade {exercise_id}"
+                f"{student} is held. {in_one_line(result.holds)}", f"See: clinreg grade {exercise_id}"
             )
         if result.status == "held":
             self.log.warning(
-                "%s is held, and the scores are provisional. %s", student, " ".join(result.holds)
+                "%s is held, and the scores are provisional. %s", student, in_one_line(result.holds)
             )

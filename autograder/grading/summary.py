@@ -118,12 +118,13 @@ def _held(report: Report) -> Iterator[str]:
     by_cause = defaultdict(list)
     for student in report.results.students:
         if student.status == "held":
-            by_cause[" ".join(student.holds)].append(student)
+            by_cause[student.holds].append(student)
     if not by_cause:
         return
     yield "Held, with no mark until you decide:"
-    for cause, students in list(by_cause.items())[:_MOST_NAMES]:
-        yield f"  {_names([_who(student) for student in students])}: {cause}"
+    for (first, *further), students in list(by_cause.items())[:_MOST_NAMES]:
+        yield f"  {_names([_who(student) for student in students])}: {first}"
+        yield from (f"    Also: {reason}" for reason in further)
     if len(by_cause) > _MOST_NAMES:
         yield f"  and others. The notes of `clinreg export {exercise_id} --out marks.csv` give every reason."
     if any(student.person and student.person.doubt for held in by_cause.values() for student in held):
@@ -145,7 +146,7 @@ def _others(report: Report) -> Iterator[str]:
     groups = {
         "Missing": [_who(s) for s in students if s.status == "missing"],
         "Late": [_who(s) + (f" (-{s.penalty:g})" if s.penalty else "") for s in students if s.late],
-        "Answers changed since they were marked": [
+        "To mark again, because the answer has changed or markers disagree": [
             _who(s) for s in students if any(mark.outdated for mark in s.marks.values())
         ],
         "Typed an id that is not their own, and were marked on its data": [

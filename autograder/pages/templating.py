@@ -6,14 +6,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined, Te
 
 from autograder.exercise.lessons import lesson_title, lesson_url
 from autograder.pages.markup import inline_markdown, markdown
-
-
-def points(value: float) -> str:
-    return f"{round(value, 2):g}"
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{points(count)} {noun}{'' if count == 1 else 's'}"
+from autograder.wording import counted, in_one_line, points
 
 
 @cache
@@ -27,7 +20,7 @@ def load_template(package: str, name: str) -> Template:
         lstrip_blocks=True,
     )
     environment.filters |= {"points": points, "counted": counted, "inline": inline_markdown}
-    environment.filters["markdown"] = markdown
+    environment.filters |= {"markdown": markdown, "in_one_line": in_one_line}
     environment.filters["percent"] = "{:.0%}".format
     environment.globals.update(lesson_title=lesson_title, lesson_url=lesson_url)
     return environment.get_template(name)

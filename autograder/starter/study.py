@@ -14,6 +14,7 @@ from autograder.starter.columns import Column, identifier, read_column
 from autograder.starter.formula import Formula, possible_headings, read_formula
 from autograder.starter.outcome import choose_model, code_outcome
 from autograder.tables import Row, Table, heading_key, read_table
+from autograder.wording import counted
 
 FEWEST_ROWS = 8
 _PERSON = re.compile(r"id|(patient|subject|participant|person|child)_?(id|no|number)?")
@@ -70,7 +71,7 @@ def read_study(
     count = len(columns[formula.outcome.column].values)
     if count < FEWEST_ROWS:
         raise UserError(
-            f"{path.name} has {count} complete rows in those columns.",
+            f"{path.name} has {counted(count, 'complete row')} in those columns.",
             f"An exercise needs {FEWEST_ROWS} or more.",
         )
     model = choose_model(formula, columns[formula.outcome.column], model)
@@ -137,8 +138,9 @@ def _keep_complete(rows: Sequence[Row], columns: list[Column]) -> list[str]:
         column.values = [value for value, kept in zip(column.values, complete, strict=True) if kept]
     lines = [str(row.line) for row, kept in zip(rows, complete, strict=True) if not kept]
     listed = ", ".join(lines[:20]) + (" and others" if len(lines) > 20 else "")
+    verb, noun = ("is", "line") if len(lines) == 1 else ("are", "lines")
     return [
-        f"{len(lines)} of {len(rows)} rows are left out for a missing value ({gaps}): lines {listed}."
+        f"{len(lines)} of {len(rows)} rows {verb} left out for a missing value ({gaps}): {noun} {listed}."
     ] * bool(lines)
 
 

@@ -200,7 +200,7 @@ def test_a_manual_mark_survives_and_is_flagged_when_its_answer_changes(course, c
     regrade(course, folder_of(folder, {"s1": "a broken upload"}))
     assert results(course)["s1"].status == "held"
     folder_of(folder, {"s1": work(assignment, "s1", cells={"results_sentence": "Better words."})})
-    assert "Answers changed since they were marked (1): s1" in clinreg("grade", EXERCISE, folder)
+    assert "the answer has changed or markers disagree (1): s1" in clinreg("grade", EXERCISE, folder)
     regrade(course, rerun=True)
     student = results(course)["s1"]
     assert (student.status, student.total) == ("needs_marking", None)

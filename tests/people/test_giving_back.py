@@ -4,11 +4,13 @@ import json
 import sqlite3
 import zipfile
 from contextlib import closing
+from functools import partial
 
 import pytest
 
 from autograder.course.files import write_whole
 from autograder.errors import UserError
+from autograder.gradebook.records import Outcome
 from autograder.grading.setup import load_assignment
 from tests.people.classroom import FIRST, SECOND, canvas, folder, moodle, work
 
@@ -126,3 +128,14 @@ def test_damaged_records_of_people_are_named(room):
         connection.execute("UPDATE clinreg_people SET directory = '{'")
     with pytest.raises(UserError, match="who is who are damaged"):
         room.results()
+
+
+def test_two_reasons_for_a_hold_do_not_run_together(room, monkeypatch):
+    monkeypatch.setattr("tests.people.classroom.Outcome", partial(Outcome, doubt="No student id is typed."))
+    room.roster("id,name\ns1,Wei Li\ns2,Wei Li\n")
+    room.grade(moodle("Wei Li", 5, work("")))
+    first, second = room.results()["Wei_Li"].holds
+    assert first.endswith("clinreg who Wei_Li STUDENT")
+    assert f"{first}\n    Also: {second}\n" in room.run("grade", FIRST)
+    room.run("export", FIRST, "--out", "marks.csv")
+    assert f"{first}. {second}" in room.read("marks.csv")[0]["notes"]

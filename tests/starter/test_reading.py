@@ -65,7 +65,7 @@ def test_all_that_was_decided_is_told(tmp_path):
     assert "a number from 21.5 to 1019.25, in mg" in account
     assert "The event is relapse = yes, in 3 of 9 rows." in account
     assert "Line 15 is left out, because it is a summary" in account
-    assert "1 of 10 rows are left out for a missing value (dose_mg in 1)" in account
+    assert "1 of 10 rows is left out for a missing value (dose_mg in 1)" in account
 
 
 @pytest.mark.parametrize(
