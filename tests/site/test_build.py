@@ -17,7 +17,7 @@ from autograder.site.build import work_folder
 from autograder.site.edition import Offered
 from autograder.site.exercise_page import exercise_files
 from autograder.site.files import read_tree
-from tests.site.pages import ROOT
+from tests.site.pages import ROOT, parsed
 from tests.site.small_book import SmallBook, cell
 
 STAMP = cell("import uuid", "remove-cell") + "Run {eval}`uuid.uuid4().hex`."
@@ -113,6 +113,7 @@ def test_faults_are_fatal_every_time_and_nothing_is_published(tmp_path):
         "crashes": (cell("import os; os._exit(1)"), "crashed"),
         "misspelt": ("{eval}`slpoe`", "NameError"),
         "undefined": ("{eval}`float('nan')`", "gives nan"),
+        "ticked": ("```{slide} What `ols` does\n- It fits\n```\n", "Open the block with :::{slide}"),
         "tex": (r"$\fracc{1}{2}$", "Cannot typeset"),
         "unmarked": (question("Is it?\n\n- [ ] Yes\n\n  Why.\n- [ ] No\n\n  Why."), "exactly one `[x]`"),
         "unexplained": (question("Is it?\n\n- [x] Yes\n- [ ] No"), "needs an explanation"),
@@ -147,3 +148,11 @@ def test_bad_options_are_refused_before_anything_is_written(tmp_path, monkeypatc
     assert result.exit_code == 1
     assert message in result.output
     assert read_tree(tmp_path) == {"thesis.txt": b"mine"}
+
+
+def test_a_slide_between_colons_may_have_code_in_its_title(tmp_path):
+    book = SmallBook(tmp_path)
+    book.write("fitting", ":::{slide} What `ols` does\n- It fits\n:::\n")
+    book.build()
+    titles = parsed(book.out / "book/ch1/slides.html").select(".slide h2 code")
+    assert [title.text for title in titles] == ["ols"]
