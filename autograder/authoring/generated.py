@@ -3,7 +3,6 @@
 import math
 import random
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
 from autograder.answers import encode
@@ -11,6 +10,7 @@ from autograder.authoring.sample import is_finite
 from autograder.exercise.models.change import Change
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.matching import is_placeholder
 from autograder.judge.work import judge_work
 
@@ -84,7 +84,9 @@ def _misses_the_point(paper: Paper, name: str, value: Value) -> bool:
 
 
 def _value(paper: Paper, name: str) -> Value | None:
-    with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+    if name not in paper:
+        return None
+    with key_may_fail():
         value = paper[name].right[0].value
         return value if is_finite(value) and not is_placeholder(value) else None
     return None

@@ -1,13 +1,13 @@
 """Goes through the wrong answers in order, as a marker would, remembering what has been charged."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from autograder.exercise.models.change import Change
 from autograder.judge import matching, rule
 from autograder.judge.carrying import carried_from, centred_on, uses
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.leads import CONVINCING, Leads
 from autograder.judge.rule import Lead
 from autograder.judge.verdict import Verdict
@@ -99,7 +99,7 @@ class Charges:
         if self._has_lost_its_point(name):
             return None
         for change, cause in self.analyses.items():
-            with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+            with key_may_fail():
                 changed = self.leads.question_under(change, name)
                 if changed and rule.method_of(changed, self.values[name]):
                     return cause
@@ -113,7 +113,7 @@ class Charges:
     def _second_slips(self, name: str) -> Iterator[Lead]:
         """Listed mistakes made on top of the student's own analysis."""
         for change in self.analyses if self.paper[name].kind != "choice" else ():
-            with suppress(Exception):
+            with key_may_fail():
                 if changed := self.leads.question_under(change, name):
                     yield from rule.listed_leads(changed, self.values[name])
 

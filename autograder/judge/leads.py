@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 
 from autograder.exercise.models.change import Change
@@ -10,6 +9,7 @@ from autograder.exercise.paper import Paper
 from autograder.exercise.question import Question, Value
 from autograder.judge.claims import Claims
 from autograder.judge.fitted import FittedModel
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.matching import (
     are_the_same,
     evidence,
@@ -139,8 +139,8 @@ class Leads:
         changed = self.paper.under(lead.change) if lead.change else None
         count = 0
         for name, value in self.values.items():
-            if changed and name not in self.of and self.paper[name].kind == "number":
-                with suppress(Exception):
+            if changed and name in changed and name not in self.of and self.paper[name].kind == "number":
+                with key_may_fail():
                     count += not is_near(value, changed[name].right[0], changed[name], NEARBY)
         return count
 
@@ -150,7 +150,7 @@ class Leads:
                 self._tried.add(change.edits)
                 shown = self.claims.show(changed)
                 for name in [name for name in self.values if name in self.of or name in self._suspects]:
-                    with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+                    with key_may_fail():
                         if lead := self.lead(change, name, shown):
                             self.of.setdefault(name, []).append(lead)
 

@@ -2,16 +2,16 @@
 
 import warnings
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from autograder.exercise.loading import Exercise
-from autograder.exercise.models.change import asking
+from autograder.exercise.models.change import Change, asking
 from autograder.exercise.models.neighbours import WRONG_MODEL
-from autograder.exercise.paper import Paper
+from autograder.exercise.paper import Paper, Variables
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.verdict import Verdict
 from autograder.plots.finding import PlotFinding
-from autograder.plots.findings import plot_findings
+from autograder.plots.findings import PlotCheck, plot_findings
 
 Findings = dict[str, dict[str, PlotFinding]]
 _MOST_TRIED = 3
@@ -31,13 +31,20 @@ def with_own_analysis(
         failed = [
             (plot, name) for plot, found in findings.items() for name in found if found[name].passed is False
         ]
-        # The key was written for its own analysis, and may fail on another in any way.
-        with suppress(Exception), warnings.catch_warnings(action="ignore"), asking(change):
-            checks = exercise.plot_checks(variables) if failed else {}
-            for plot, name in failed:
+        checks = _checks_under(exercise, change, variables) if failed else {}
+        for plot, name in failed:
+            if name in checks.get(plot, {}):
                 again = plot_findings(drawings[plot], {name: checks[plot][name]})[name]
                 if again.passed:
                     findings[plot][name] = PlotFinding(
                         True, f"{again.text} It follows from the slip: {change.name}."
                     )
     return findings
+
+
+def _checks_under(
+    exercise: Exercise, change: Change, variables: Variables
+) -> dict[str, dict[str, PlotCheck]]:
+    with key_may_fail(), warnings.catch_warnings(action="ignore"), asking(change):
+        return exercise.plot_checks(variables)
+    return {}

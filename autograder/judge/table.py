@@ -7,7 +7,6 @@ or `ranges`: for each end, lowest first, a list of [from, to]. `otherwise` is th
 import json
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -18,6 +17,7 @@ from autograder.exercise.paper import Paper
 from autograder.exercise.question import Known, Question
 from autograder.exercise.steps import Step
 from autograder.judge import rule
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.matching import SAME, Range, evidence, has_many_figures, point, ranges, roundings
 
 Row = dict[str, Any]
@@ -101,8 +101,8 @@ def _rows(paper: Paper, name: str) -> Iterator[Row]:
 
 def _wrong_models(paper: Paper, name: str) -> Iterator[Known]:
     for change in paper.slips:
-        if change.name not in paper[name].unnamed and (changed := paper.under(change)):
-            with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+        if change.name not in paper[name].unnamed and (changed := paper.under(change)) and name in changed:
+            with key_may_fail():
                 value, printed = changed[name].right[0].value, changed[name].right[0].printed
                 yield Known(change.name, value, printed, change.message, change.lesson, slip=change.kin)
 

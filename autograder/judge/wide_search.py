@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from contextlib import suppress
 
 from autograder.exercise.models.change import Change
 from autograder.exercise.models.neighbours import distinct_models
 from autograder.judge import further, rule
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.leads import Leads
 from autograder.judge.matching import are_the_same, evidence, is_placeholder
 from autograder.judge.rule import ENOUGH_FOR_MODEL, Lead
@@ -23,7 +23,7 @@ def search_widely(leads: Leads, names: list[str]) -> bool:
     attainable = sum(evidence(leads.values[name], leads.values[name], rights[name]) for name in names)
     most, best, tried = 0.0, {}, 0
     for change in _changes(leads, names) if attainable > ENOUGH_FOR_MODEL else ():
-        with suppress(Exception):  # A key's formula may fail on another analysis in any way.
+        with key_may_fail():
             tried += any(_moves(leads, change, name) for name in names)
             needed = max(ENOUGH_FOR_MODEL, FIRST + math.log10(tried or 1), most)
             found = _leads_of(leads, change, names, needed)
@@ -101,7 +101,7 @@ def _digits(found: dict[str, Lead]) -> float:
 
 
 def _moves(leads: Leads, change: Change, name: str) -> bool:
-    with suppress(Exception):
+    with key_may_fail():
         changed = leads.question_under(change, name)
         return changed is not None and not are_the_same(
             changed.right[0].value, leads.paper[name].right[0].value
