@@ -9,24 +9,34 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, product
 from typing import Any
 
 import numpy as np
 import patsy
 
+from autograder.exercise.mistakes import REVERSED
 from autograder.exercise.models.change import Change
+from autograder.exercise.models.changes import WEIGHTS_ADDED
 from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.neighbours import distinct_models, mix_ups
+from autograder.exercise.models.subsets import ROWS_LEFT_OUT
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
 from autograder.judge import matching
 from autograder.judge.fitted import FittedModel
+from autograder.judge.key_failures import key_may_fail
 from autograder.judge.reading import Reading, coefficients_of
 
 MOST_FITS = 300  # For one student, whatever their record holds.
 MOST_READINGS = 120
 SUBGROUP = 0.7  # A model with less than this share of the rows.
+_SOME_ROWS = Change(
+    ROWS_LEFT_OUT, "This comes from a model of only some of the rows. Check the table that you gave it."
+)
+_SOME_WEIGHTS = Change(
+    WEIGHTS_ADDED, "This comes from a model with weights. The task gives every row the same weight."
+)
 
 
 class Claims:
@@ -73,15 +83,16 @@ class Claims:
                     own, [model for model in models if model not in unfitted], guessing=False
                 )
 
-    def fewer_rows(self, value: Value) -> bool:
-        """Whether this is a coefficient, or its ratio, in a model of the key's terms that was given too few rows."""
-        return any(
-            _has_estimate(own, value)
-            for own in self.others
-            for model in self.paper.models
-            if 0 < own.rows < len(model.y) and own not in self._understood
-            if (own.family, len(coefficients_of(own))) == (model.family, len(model.terms))
-        )
+    def unfitted_slip(self, value: Value) -> Change | None:
+        """What was wrong with a model of the key's terms that cannot be fitted again, if this is its estimate."""
+        for own, model in product(self.others, self.paper.models):
+            is_alike = (own.family, len(coefficients_of(own))) == (model.family, len(model.terms))
+            if is_alike and own not in self._understood and _has_estimate(own, value):
+                if 0 < own.rows < len(model.y):
+                    return _SOME_ROWS
+                if own.weighted and own.rows == len(model.y):
+                    return _SOME_WEIGHTS
+        return None
 
     def _readings(self, own: FittedModel, models: list[Fitted], *, guessing: bool) -> Iterator[Change]:
         """For each of the key's models that it is about as near to as to any, the first reading that fits."""
@@ -96,17 +107,38 @@ class Claims:
                 if self._fits == MOST_FITS:
                     return
                 self._fits += 1
-                change = _together(
-                    [self._named.get(part.edits, part) if part.message else part for part in parts]
-                )
-                change = self._named.get(change.edits, change)
                 # Each program gives a curve other coefficients, so only the answers can confirm one.
-                if reading.terms.has_curve or _gives(own, reading.model, change):
+                if reading.terms.has_curve or _gives(own, reading.model, _together(parts)):
                     nearest = min(nearest, size)
                     self._understood.add(own)
-                    if change.message:
-                        yield change
+                    if (change := self._worded(parts)).message:
+                        yield from self._scopes(change, reading.model)
                     break
+
+    def _scopes(self, change: Change, model: Fitted) -> Iterator[Change]:
+        """Where another model had the right table, the changed table may have gone to this model alone."""
+        yield change
+        if change.tables and not change.rows and self._fitted_rightly - {model.asked}:
+            yield replace(change, base=model.asked, tables=(), rows=change.edited)
+
+    def _worded(self, parts: list[Change]) -> Change:
+        """In the key's words, and without blame for a recoding that changes no answer."""
+        parts = [self._named.get(part.edits, part) if part.message else part for part in parts]
+        if len(parts) > 1:
+            parts = [replace(part, message="") if self._is_harmless(part) else part for part in parts]
+        change = _together(parts)
+        return self._named.get(change.edits, change)
+
+    def _is_harmless(self, part: Change) -> bool:
+        is_recoding = part.kin == REVERSED or (part.drop and part.add)
+        changed = self.paper.under(part) if is_recoding else None
+        with key_may_fail():
+            return changed is not None and all(
+                name in changed
+                and matching.are_the_same(changed[name].right[0].value, question.right[0].value)
+                for name, question in self.paper.items()
+            )
+        return False
 
     @cached_property
     def _mix_ups(self) -> set[object]:
@@ -129,16 +161,15 @@ def _until_failure(differences: Iterator[list[Change]]) -> Iterator[list[Change]
 
 
 def _gives(own: FittedModel, model: Fitted, change: Change) -> bool:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return _is_fit_of(own, model.under(change))
-    except Exception:  # A model may fail on another analysis in any way.
-        return False
+    with key_may_fail(), warnings.catch_warnings(action="ignore"):
+        return _is_fit_of(own, model.under(change))
+    return False
 
 
 def _is_fit_of(own: FittedModel, model: Fitted) -> bool:
     values, b = sorted(value for _, value in coefficients_of(own)), model.fit.b[: len(model.terms)]
-    tolerance = 3e-2 if own.penalised else 2e-4
+    # Weights may move the coefficients very little, and the intervals a great deal.
+    tolerance = 3e-2 if own.penalised else 5e-6 if own.weighted else 2e-4
     if len(values) != len(b) or own.penalised != (
         model.other_family is model.other_families.get("penalised", False)
     ):
@@ -152,10 +183,12 @@ def _together(parts: list[Change]) -> Change:
     wrong = [part for part in parts if part.message]
     if len(parts) == 1 or not wrong:
         return parts[0]
+    # A subset knows its table only while no other edit has copied it.
+    rows_first = sorted(parts, key=lambda part: part.name != ROWS_LEFT_OUT)
     edits: dict[str, Any] = {
-        field: sum((getattr(part, field) for part in parts), ()) for field in ("drop", "add", "tables")
+        field: sum((getattr(part, field) for part in rows_first), ()) for field in ("drop", "add", "tables")
     }
-    for field in ("base", "outcome", "family", "rows"):
+    for field in ("base", "outcome", "family", "weights", "rows"):
         edits[field] = next(filter(None, (getattr(part, field) for part in parts)), getattr(parts[0], field))
     name, message = (
         ", and ".join(dict.fromkeys(part.name for part in wrong)),

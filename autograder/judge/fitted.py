@@ -25,6 +25,7 @@ class FittedModel:
     covariance: str = ""
     ties: str = ""
     penalised: bool = False
+    weighted: bool = False
 
 
 def read_models(described: Any) -> list[FittedModel]:
@@ -41,7 +42,7 @@ def _read(described: Any) -> FittedModel | None:
         isinstance(terms, list) and isinstance(values, list) and 0 < len(terms) == len(values) <= MOST_TERMS
     ):
         return None
-    texts = {field: described.get(field) or "" for field in _TEXTS}
+    texts: dict[str, Any] = {field: described.get(field) or "" for field in _TEXTS}
     if not all(isinstance(text, str) and len(text) <= LONGEST_NAME for text in (*terms, *texts.values())):
         return None
     if not all(
@@ -49,6 +50,5 @@ def _read(described: Any) -> FittedModel | None:
     ):
         return None
     count = int(rows) if isinstance(rows, int | float) and 0 < rows < 1e9 else 0
-    return FittedModel(
-        tuple(terms), tuple(values), count, **texts, penalised=described.get("penalised") is True
-    )
+    flags: dict[str, Any] = {field: described.get(field) is True for field in ("penalised", "weighted")}
+    return FittedModel(tuple(terms), tuple(values), count, **texts, **flags)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from autograder.exercise.models.subsets import ROWS_LEFT_OUT
 from autograder.exercise.paper import Paper
 from autograder.exercise.question import Value
 from autograder.judge import matching, rule
@@ -45,7 +44,7 @@ def follow_through(
             marked = charges.verdicts()
     if not is_from_own_data(leads, methods, charges.derived):
         marked = {name: _doubted(leads, name, given[name], verdict) for name, verdict in marked.items()}
-    return verdicts | _with_rows_named(leads, marked)
+    return verdicts | _with_unfitted_named(leads, marked)
 
 
 def _doubted(leads: Leads, name: str, answer: Any, verdict: Verdict) -> Verdict:
@@ -59,12 +58,12 @@ def _doubted(leads: Leads, name: str, answer: Any, verdict: Verdict) -> Verdict:
     )
 
 
-def _with_rows_named(leads: Leads, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
-    """Rows that the judge cannot find earn no later marks, but the record still shows what went wrong."""
+def _with_unfitted_named(leads: Leads, verdicts: dict[str, Verdict]) -> dict[str, Verdict]:
+    """Rows or weights that the judge cannot find earn no later marks, but the record still shows what went wrong."""
     for name, verdict in verdicts.items():
-        if not verdict.credit and not verdict.mistake and leads.claims.fewer_rows(leads.values[name]):
-            message = "This comes from a model of only some of the rows. Check the table that you gave it."
-            return verdicts | {name: replace(verdict, message=message, mistake=ROWS_LEFT_OUT)}
+        is_unexplained = not verdict.credit and not verdict.mistake
+        if is_unexplained and (slip := leads.claims.unfitted_slip(leads.values[name])):
+            return verdicts | {name: replace(verdict, message=slip.message, mistake=slip.name)}
     return verdicts
 
 

@@ -18,11 +18,13 @@ from autograder.exercise.models.fitted import Fitted
 from autograder.exercise.models.neighbours import MOST_TRIED
 from autograder.exercise.models.subsets import round_values, usual_subsets, within_group
 from autograder.exercise.paper import Paper
+from autograder.judge.overwriting import rescaled
 from autograder.judge.own_columns import curve, recodings, split_at
 
 MOST_SUBSETS = 150
 MOST_GIVEN_VALUES = 40
 _USUAL_RECODINGS = ("same", "centred", "standardised", "np.log({})", "np.log10({})", "per 10.0")
+_OWN_SCALES = ("centred", "standardised")
 _CELLS = ((1, 1), (1, 0), (0, 1), (0, 0))
 
 
@@ -64,12 +66,7 @@ def _recoded(model: Fitted, factors: list[str]) -> Iterator[Change]:
     for factor, code in filter(None, chain(*zip_longest(*codes))):
         with suppress(ValueError, patsy.PatsyError):
             yield changes.recoded(model, factor, code)
-    plain = [column for factor, column in columns.items() if factor == column]
-    for group in dict.fromkeys([tuple(plain), *((column,) for column in plain)] if plain else []):
-        yield changes.overwritten(group, "centred", lambda values: values - values.mean())
-        yield changes.overwritten(
-            group, "standardised", lambda values: (values - values.mean()) / values.std()
-        )
+    yield from rescaled([column for factor, column in columns.items() if factor == column], _OWN_SCALES)
 
 
 def _codes(model: Fitted, factor: str, column: str) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -13,16 +14,19 @@ from autograder.exercise.models.change import Change, change_to
 from autograder.exercise.models.coding import binary_outcome, levels_of, measured, reference_of
 from autograder.exercise.models.design import Formula, Term, columns_in, is_special
 from autograder.exercise.models.fitted import Fitted
+from autograder.exercise.models.neighbours import MOST_TRIED
 from autograder.exercise.models.subsets import ROWS_LEFT_OUT, subsets_of_size
 from autograder.exercise.paper import Paper
 from autograder.judge.fitted import FittedModel
 from autograder.judge.further import other_tables
+from autograder.judge.overwriting import flipped, measured_predictors, rescaled
 from autograder.judge.own_columns import TRANSFORMS
 from autograder.judge.terms import Terms, level_name, plain
 
 _NO_COEFFICIENT = re.compile(r"alpha|[^()]+[/|][^()]+")  # Dispersion, and an ordinal model's cut-points.
 _RECORDED_FAMILIES = ("linear", "logistic", "probit", "penalised", "poisson", "negative binomial")
 FEWEST_ROWS = 5
+POWERS_OF_WEIGHTS = (1, -1, -2, 2)
 
 
 class Reading:
@@ -46,18 +50,52 @@ class Reading:
         always: list[Term] = (
             [()] if base.has(()) and (self.terms.has_curve or not self.model.has_intercept) else []
         )
-        for outcome in outcomes[:1] if self.terms.own else outcomes:
+
+        def formulas(outcome: str) -> Iterator[Formula]:
             for terms in self.terms.readings():
-                theirs = Formula(outcome, tuple(dict.fromkeys((*always, *terms, *special))))
+                yield Formula(outcome, tuple(dict.fromkeys((*always, *terms, *special))))
+
+        for outcome in outcomes[:1] if self.terms.own else outcomes:
+            for theirs in formulas(outcome):
                 for family in families[:1] if self.terms.own else families:
                     yield from self._differences_from(theirs, family)
+        # Only the coefficients can show what no name does, and those of a curve show nothing.
+        if not self.terms.own and not self.terms.has_curve:
+            for theirs in filter(self._shares_a_predictor, formulas(outcomes[0])):
+                yield from self._unnamed_differences(theirs, families[0], guessing=guessing)
+
+    def _shares_a_predictor(self, theirs: Formula) -> bool:
+        predictors = columns_in(Formula.right_side(theirs.terms), self.data)
+        return not set(self.model.design.variables).isdisjoint(predictors)
+
+    def _unnamed_differences(
+        self, theirs: Formula, family: list[Change], *, guessing: bool
+    ) -> Iterator[list[Change]]:
+        """The rows have weights, or a column was overwritten and kept its name."""
+        parts = [*self._other_terms(theirs), *family, *self._other_references()]
+        is_weighted = self.own.weighted and self.model.takes_weights and not family
+        if parts and not (guessing or is_weighted):
+            return
+        for rows in self._other_rows(theirs):
+            if is_weighted:
+                unnamed = self._weightings()
+            else:
+                unnamed = chain(
+                    flipped(self.model), () if rows else rescaled(measured_predictors(self.model))
+                )
+            yield from ([*(self._excused(part, rows) for part in parts), *rows, last] for last in unnamed)
+
+    def _weightings(self) -> Iterator[Change]:
+        columns = [column for column in measured(self.data) if self.data[column].min() > 0]
+        for power, column in product(POWERS_OF_WEIGHTS, columns[:MOST_TRIED]):
+            yield changes.weighted(self.model.asked, column, power)
 
     def _differences_from(self, theirs: Formula, family: list[Change]) -> Iterator[list[Change]]:
         base, predictors = self.model.asked, columns_in(Formula.right_side(theirs.terms), self.data)
         if theirs.outcome in self.model.design.variables and base.outcome in predictors:
             yield [changes.swapped(base, theirs.outcome)]
             return
-        if not set(self.model.design.variables) & set(predictors):
+        if not self._shares_a_predictor(theirs):
             return
         parts = [*self._other_terms(theirs), *family, *self._other_references()]
         event = "" if self.terms.own else binary_outcome(self.model)

@@ -239,6 +239,28 @@ FURTHER_SLIPS = [
 # Slips that are no neighbour of the key's model, so that only a record can show them.
 RECORDED_SLIPS = [
     (
+        "ex3_1",
+        {'ols("sbp ~ age",': 'wls("sbp ~ age", weights=1 / data["age"],'},
+        "intercept",
+        "weights added",
+    ),
+    (
+        "ex3_3",
+        {
+            LOGIT: "smf.glm(",
+            "data=data).fit(disp=False)": "data=data, family=sm.families.Binomial(), freq_weights=data['age']).fit()",
+        },
+        "male_or",
+        "weights added",
+    ),
+    (
+        "ex3_5",
+        {'age * sex", data=data': 'age * sex", data=data.assign(sex=1 - data["sex"])'},
+        "interaction",
+        "reference of sex changed",
+    ),
+    ("ex9_1", {'female + frailty"': 'female + frailty + dizzy"'}, "adjusted_or", "mediator adjusted for"),
+    (
         "ex3_3",
         {
             f'model.params["{term}"])': f'smf.logit("chd ~ {term}", data).fit(disp=0).params["{term}"])'

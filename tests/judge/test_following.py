@@ -332,3 +332,23 @@ def test_one_wrong_array_behind_three_answers_is_one_slip():
 def test_one_wrong_sum_in_both_intervals_is_charged_once():
     answers, _ = work("ex2_1", {"(patient_bmi - x.mean()) ** 2": "abs(patient_bmi - x.mean())"})
     assert list(losses(marked(paper("ex2_1"), answers))) == ["mean_ci"]
+
+
+def test_a_recoding_that_changes_no_answer_is_not_named_beside_the_slip():
+    for term in ("C(sex, Treatment(1))", "I(1 - sex)"):
+        edits = {'sex + bmi", data=data': f'{term} + bmi", data=data.query("bmi < 30")'}
+        assert losses(marked(paper("ex3_2"), *work("ex3_2", edits))) == {"age_adjusted": "rows left out"}
+
+
+def weighted_by(weights):
+    return {'ols("sbp ~ age + sex + bmi",': f'wls("sbp ~ age + sex + bmi", weights={weights},'}
+
+
+def test_weights_that_cannot_be_found_are_named_but_earn_nothing():
+    verdicts = marked(paper("ex3_2"), *work("ex3_2", weighted_by("1 + np.arange(len(data)) % 7")))
+    assert losses(verdicts) == {"age_adjusted": "weights added", "bmi_adjusted": "", "adj_r_squared": ""}
+
+
+def test_a_classmates_weighted_model_earns_nothing():
+    verdicts = marked(paper("ex3_2"), *work("ex3_2", weighted_by("data['age']"), student="s2"))
+    assert [name for name, verdict in verdicts.items() if verdict.credit] == ["role_of_bmi", "role_of_age"]

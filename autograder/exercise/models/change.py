@@ -33,7 +33,7 @@ class OtherFamily:
 class Change:
     """`tables` edits the key's tables, and `given` replaces its given values.
 
-    The rest changes the model `base`, and the models that extend it.
+    The rest changes the model `base`, and the models that extend it. `weights` is a column and its power.
     A change without a `message` is a legitimate method. `kin` is the listed slip that it would also explain.
     `simpler` is the same without its other family, which may be the right one for some questions.
     """
@@ -46,6 +46,7 @@ class Change:
     add: tuple[Term, ...] = ()
     outcome: str = ""
     family: OtherFamily | None = None
+    weights: tuple[str, int] | None = None
     rows: TableEdit | None = None
     tables: tuple[TableEdit, ...] = ()
     given: tuple[tuple[str, Any], ...] = ()
@@ -74,7 +75,16 @@ class Change:
     def edits(self) -> object:
         """Equal for two changes that make the same models."""
         terms = (frozenset(map(frozenset, part)) for part in (self.drop, self.add))
-        return (self.base, *terms, self.outcome, self.family, self.rows, self.tables, self.given)
+        return (
+            self.base,
+            *terms,
+            self.outcome,
+            self.family,
+            self.weights,
+            self.rows,
+            self.tables,
+            self.given,
+        )
 
 
 def change_to(base: Formula, other: Formula, name: str, message: str = "", **more: Any) -> Change:

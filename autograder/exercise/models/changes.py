@@ -15,6 +15,7 @@ from autograder.exercise.models.fitted import Fitted
 
 MOST_NAMED = 5
 CATEGORIES = "ch3/categorical"
+WEIGHTS_ADDED = "weights added"
 STATUS_REVERSED = (
     "This takes the censored patients for those with the event. The status must be 1 for the event."
 )
@@ -40,6 +41,12 @@ def added(base: Formula, terms: Sequence[Term]) -> Change:
     named = listed(terms)
     message = f"Your model has {named} in it, which the task does not ask for."
     return Change(f"{named} added", message, base=base, add=tuple(terms))
+
+
+def weighted(base: Formula, column: str, power: int) -> Change:
+    by = "1 / " * (power < 0) + column + f"^{abs(power)}" * (abs(power) > 1)
+    message = f"Your model weights the rows by {by}. The task gives every row the same weight."
+    return Change(WEIGHTS_ADDED, message, base=base, weights=(column, power))
 
 
 def as_slope(base: Formula, factor: str, column: str) -> Change:

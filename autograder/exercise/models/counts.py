@@ -87,6 +87,7 @@ class CountModel(RatioModel):
 
 class Poisson(CountModel):
     family, lesson = "poisson", RATES
+    takes_weights = True
     other_families: ClassVar = {
         "linear": _LINEAR,
         "negative binomial": OtherFamily(
@@ -140,7 +141,8 @@ class Poisson(CountModel):
 
     @property
     def _pearson(self) -> float:
-        return float(np.sum((self.y - self.fit.fitted) ** 2 / self.fit.fitted))
+        squares = (self.y - self.fit.fitted) ** 2 / self.fit.fitted
+        return float(np.sum(squares) if self.weights is None else self.weights @ squares)
 
     @property
     def _spare(self) -> int:

@@ -22,8 +22,9 @@ class Diagnostics:
 
     def __init__(self, model: Linear) -> None:
         self.model = model
-        self.leverage = np.sum(model.x @ model.fit.covariance * model.x, axis=1) / model.variance
-        self.standardised = model.residuals / np.sqrt(model.variance * (1 - self.leverage))
+        variance = model.variance if model.weights is None else model.variance / model.weights
+        self.leverage = np.sum(model.x @ model.fit.covariance * model.x, axis=1) / variance
+        self.standardised = model.residuals / np.sqrt(variance * (1 - self.leverage))
         df = model.fit.df
         self.studentised = self.standardised * np.sqrt((df - 1) / (df - self.standardised**2))
         self.cooks_d = self.standardised**2 * self.leverage / (1 - self.leverage) / len(model.terms)

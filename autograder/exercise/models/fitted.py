@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import patsy
 
+from autograder.exercise.estimation.weighted import weighted_fit
 from autograder.exercise.models.change import ASKING, Change, OtherFamily, asking, change_to
 from autograder.exercise.models.design import Design, columns_in, read_formula
 from autograder.exercise.models.fitting import INVERSE_LINKS, Array, Fit
@@ -34,6 +35,8 @@ class Fitted(ABC):
     family: ClassVar[str]  # As the record names it.
     link = "identity"
     has_intercept = True
+    takes_weights = False  # Set where `weighted_fit` with this link is the family's own weighted fit.
+    weights: Array | None = None  # Only a student's model has any.
     by_hand = False  # Set where students fit no model, so that no slip in one is looked for.
     other_families: ClassVar[dict[str, OtherFamily]] = {}  # By the record's name for the family or link.
 
@@ -56,6 +59,9 @@ class Fitted(ABC):
         else:
             self.design = Design(self.formula, data, intercept=self.has_intercept)
         self.terms, self.x, self.y = self.design.names, self.design.x, self.design.y
+        if change and change.weights and self.takes_weights and change.reaches(self.asked):
+            column, power = change.weights
+            self.weights = data[column].to_numpy(dtype=float)[self.design.rows] ** power
         self.fit: Fit = self._first_fit()
         if current:
             current.models.append(self)
@@ -115,6 +121,7 @@ class Fitted(ABC):
             "rows": len(self.y),
             "offset": "offset" * bool(np.any(self.design.offset)),
             "penalised": other == "penalised",
+            "weighted": self.weights is not None,
         }
 
     def under(self, change: Change) -> "Fitted":
@@ -148,6 +155,8 @@ class Fitted(ABC):
 
     def _refit(self, x: Array, offset: Any = 0) -> Fit:
         offset = offset + self.design.offset
+        if self.weights is not None:
+            return weighted_fit(self.link, x, self.y, offset, self.weights)
         return self.other_family.fit(self, x, offset) if self.other_family else self._fit(x, offset)
 
     def _without(self, columns: int | Sequence[int]) -> Fit:

@@ -25,7 +25,7 @@ class Linear(RatioModel):
 
     family = "linear"
     ratio_name = "Ratio of geometric means"
-    profiled = False
+    profiled, takes_weights = False, True
 
     @property
     def lesson(self) -> str:  # type: ignore[override]
@@ -47,7 +47,12 @@ class Linear(RatioModel):
 
     def robust_fit(self, kind: str, df: float | None = None) -> Fit:
         if kind not in self._robust:
-            self._robust[kind] = fitting.sandwich(self.fit, self.x, self.y - self.design.offset, kind)
+            y, weights = self.y - self.design.offset, self.weights
+            if weights is not None:  # Each row's score is its weight times its residual.
+                y = self.fit.fitted + weights * self.residuals
+            self._robust[kind] = fitting.sandwich(
+                self.fit, self.x, y, kind, 1 if weights is None else weights
+            )
         return replace(self._robust[kind], df=df or self.fit.df)
 
     @cached_property
@@ -61,13 +66,13 @@ class Linear(RatioModel):
     @cached_property
     def variance(self) -> float:
         """The residual mean square."""
-        return float(self.residuals @ self.residuals / self.fit.df)
+        return float(self._sum_of_squares(self.residuals) / self.fit.df)
 
     @cached_property
     def r2(self) -> float:
         """Without an intercept, variation is measured from zero, as in statsmodels and R."""
-        total = self.y - self.y.mean() * self._has_constant
-        return float(1 - self.residuals @ self.residuals / (total @ total))
+        total = self.y - np.average(self.y, weights=self.weights) * self._has_constant
+        return float(1 - self._sum_of_squares(self.residuals) / self._sum_of_squares(total))
 
     @property
     def adjusted_r2(self) -> float:
@@ -249,6 +254,9 @@ class Linear(RatioModel):
         if "Intercept" in self.terms:
             return True
         return bool(np.allclose(self.x @ np.linalg.lstsq(self.x, np.ones(len(self.y)), rcond=None)[0], 1))
+
+    def _sum_of_squares(self, values: Array) -> Any:
+        return values @ (values if self.weights is None else self.weights * values)
 
     def _adjusted(self, r2: float) -> float:
         return 1 - (1 - r2) * (len(self.y) - self._has_constant) / self.fit.df

@@ -30,6 +30,7 @@ class Logistic(OddsRatioModel):
     """`Logistic("chd ~ age + smoker", data)`, with the outcome coded 0 and 1."""
 
     family, link, lesson = "logistic", "logit", "ch3/logistic"
+    takes_weights = True
     other_families: ClassVar = {
         "linear": OtherFamily(
             "linear for logistic",

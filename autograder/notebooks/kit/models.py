@@ -14,6 +14,7 @@ LONGEST_NAME = 120
 # By the class of a statsmodels model, or of a GLM's family.
 _FAMILIES = {
     "OLS": "linear",
+    "WLS": "linear",
     "Gaussian": "linear",
     "Logit": "logistic",
     "Binomial": "logistic",
@@ -26,7 +27,7 @@ _FAMILIES = {
     "OrderedModel": "ordinal",
     "MixedLM": "mixed",
 }
-_LINKS = {"OLS": "identity", "Logit": "logit", "Probit": "probit", "Poisson": "log"}
+_LINKS = {"OLS": "identity", "WLS": "identity", "Logit": "logit", "Probit": "probit", "Poisson": "log"}
 
 
 def describe_models(namespace: dict[str, Any]) -> list[dict[str, Any]]:
@@ -69,9 +70,16 @@ def _statsmodels_fit(fit: Any) -> dict[str, Any]:
         "coefficients": list(fit.params),
         "rows": len(model.endog),
         "offset": "offset" if has_offset else "",
+        "weighted": _has_weights(model, kind),
         "covariance": str(getattr(fit, "cov_type", ""))[:LONGEST_NAME],
         "ties": str(getattr(model, "ties", "")),
     }
+
+
+def _has_weights(model: Any, kind: str) -> bool:
+    """A GLM's `weights` are those of its last iteration, and not the student's."""
+    names = {"WLS": ("weights",), "GLM": ("freq_weights", "var_weights")}.get(kind, ())
+    return any(getattr(model, name).min() < getattr(model, name).max() for name in names)
 
 
 def _link(model: Any, kind: str) -> str:

@@ -26,6 +26,7 @@ describe_fit <- function(fit) {
     coefficients = I(signif(unname(b), 8)),
     rows = if (is_cox) fit$n else stats::nobs(fit),
     offset = if (is.list(fit) && any(fit[["offset"]] != 0)) "offset" else "",
+    weighted = !is.null(stats::getCall(fit)$weights),
     covariance = if (inherits(fit, "geeglm") || (is_cox && !is.null(fit$naive.var))) "robust" else "nonrobust",
     ties = if (kind == "coxph") fit$method else ""
   )
