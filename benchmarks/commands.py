@@ -14,8 +14,8 @@ from pathlib import Path
 
 from autograder.content import content_root
 from benchmarks.classes import sample_class
-from benchmarks.platforms import TABLES, write_platform_files
-from benchmarks.term import fill_term
+from benchmarks.platforms import TABLES, edit_roster, write_platform_files
+from benchmarks.term import fill_term, marks_file
 from benchmarks.timing import (
     PROGRAMS,
     compile_bytecode,
@@ -29,9 +29,9 @@ FIRST = "sample0001"
 EXERCISES_IN_TERM = 17
 
 
-def seconds_to_serve(course: Path, exercise: str) -> float:
+def seconds_to_serve(course: Path, *exercise: str) -> float:
     began = time.perf_counter()
-    command = [str(PROGRAMS / "clinreg"), "mark", exercise, "--no-browser"]
+    command = [str(PROGRAMS / "clinreg"), "mark", *exercise, "--no-browser"]
     with subprocess.Popen(command, cwd=course, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         if not (server.stdout and server.stdout.readline()):
             sys.exit("clinreg mark did not start.")
@@ -79,8 +79,17 @@ def time_a_term(scratch: Path, kept: Path, exercise: str, students: int) -> dict
     run("`grade`, with nothing changed", "grade", exercise, "../download.zip")
     run("`feedback --zip`", "feedback", exercise, "--zip", "feedback.zip")
     run("`report`", "report", exercise)
+    run("`mark --pack`, for two markers", "mark", exercise, "--pack", "../packs", "--markers", "a,b")
+    run(
+        "`mark --merge`, of every answer",
+        "mark",
+        exercise,
+        "--merge",
+        *map(marks_file, (scratch / "packs").glob("*.html")),
+    )
     fill_term(course, exercise, EXERCISES_IN_TERM)
     run(f"`total` of {EXERCISES_IN_TERM} exercises", "total", "--out", "term.csv")
+    row["`mark`, with no exercise named"] = f"{seconds_to_serve(course):.1f} s"
     run("`export`", "export", exercise, "--out", "marks.csv")
     for platform in list(TABLES)[1:]:
         run(
@@ -99,6 +108,9 @@ def time_a_term(scratch: Path, kept: Path, exercise: str, students: int) -> dict
     run("`accept` with a file", "accept", exercise, FIRST, corrected)
     run("`who`", "who")
     run("`who SENDER STUDENT`", "who", f"moodle:{exercise}:5000", FIRST)
+    run("`who --sheet`", "who", "--sheet", "../Moodle.csv")
+    edit_roster(scratch / "roster.csv")
+    run("`total`, just after every id on the roster has changed", "total", "--out", "term.csv")
     run("`release`, again", "release", exercise)
     run(f"`init --from`, with {EXERCISES_IN_TERM} exercises", "init", "../next", "--from", ".")
     return row

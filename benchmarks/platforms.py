@@ -37,5 +37,12 @@ def write_platform_files(notebooks: list[Path], exercise: str, folder: Path) -> 
     (folder / "partial.zip").replace(folder / "download.zip")
 
 
+def edit_roster(path: Path) -> None:
+    """Everyone gets a new id, and a student joins."""
+    header, *rows = path.read_text(encoding="utf-8").splitlines()
+    lines = [header, *(f"new-{row}" for row in rows), "joiner,Sample Joiner,joiner@example.edu"]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")
+
+
 def _sample_name(number: int) -> str:
     return "Sample S" + "".join(chr(ord("a") + int(digit)) for digit in f"{number:04}")

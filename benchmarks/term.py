@@ -1,5 +1,6 @@
 """Turns a course with one graded exercise into a whole marked term, in a fraction of the time that grading takes."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from autograder.exercise.loading import copy_exercise
 from autograder.gradebook.attempts import read_attempts, save_attempts
 from autograder.gradebook.crediting import HandedIn
 from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.history import now
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory, save_directory
 from autograder.gradebook.reconciling import reconcile_all
@@ -42,8 +44,25 @@ def fill_term(root: Path, exercise: str, exercises: int) -> None:
                 if outcome := outcomes.get(work.attempt):
                     ledger.save_outcome(work, outcome.changed(stamp=work.stamp(basis)), questions)
         connection.execute(
-            "UPDATE grade SET manual_score = 0.5, needs_manual_grade = 0 WHERE auto_score IS NULL"
+            "UPDATE grade SET manual_score = 0.5, needs_manual_grade = 0"
+            " WHERE coalesce(auto_score, manual_score) IS NULL"
         )
+
+
+def marks_file(pack: Path) -> Path:
+    """What a marker sends back, after ticking the first item of every answer in their pack."""
+    start = pack.read_bytes().partition(b'id="start">')[2].partition(b"</script>")[0]
+    listing = json.loads(start)["pack"]["listing"]
+    changes = [
+        {"question": question["name"], "basis": question["basis"], "points": question["points"]}
+        | {"code": row["code"], "version": row["version"], "at": now()}
+        | {"before": row["mark"], "after": row["mark"] | {"ticks": [question["items"][0]["id"]]}}
+        for question in listing["questions"]
+        for row in question["rows"]
+    ]
+    about = {"format": 1, "desk": listing["id"], "exercise": listing["exercise"], "marker": listing["marker"]}
+    pack.with_suffix(".json").write_text(json.dumps(about | {"changes": changes}), encoding="utf-8")
+    return pack.with_suffix(".json")
 
 
 def _sent_for(exercise: str, attempt: Attempt) -> Attempt:

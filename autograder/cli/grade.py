@@ -1,15 +1,14 @@
 """Commands that give marks: grade, accept and dismiss."""
 
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from time import monotonic
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from autograder.cli.course import ExerciseId
+from autograder.cli.progress import progress_bar
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
@@ -71,7 +70,7 @@ def grade_with_progress(
     from autograder.grading import pipeline
     from autograder.grading.summary import summary
 
-    with _in_turn(course), _progress_bar() as show:
+    with _in_turn(course), progress_bar("Grading") as show:
         report = pipeline.grade(
             course,
             exercise_id,
@@ -84,28 +83,6 @@ def grade_with_progress(
         )
     typer.echo(summary(report, preview))
     return report
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
-    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
-    # It is drawn from this thread, because grading forks, which is not safe while another thread runs.
-    with Progress(*columns, console=Console(stderr=True), transient=True, auto_refresh=False) as bar:
-        task, drawn_at = bar.add_task("Reading", total=None), 0.0
-
-        def show(done: int, total: int) -> None:
-            nonlocal drawn_at
-            if monotonic() - drawn_at > 0.2:
-                bar.update(task, description="Grading", completed=done, total=total, refresh=True)
-                drawn_at = monotonic()
-
-        yield show
 
 
 def accept(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from autograder.cli.progress import progress_bar
 from autograder.errors import UserError
 from autograder.wording import counted
 
@@ -74,15 +75,15 @@ def mark(
 
 def _exercise_to_open(course: "Course", exercise_id: str | None) -> str:
     """The first with marking to do, or else the last that was graded. Stale results are refused."""
-    from autograder.export.totals import read_totals
+    from autograder.export.totals import reading_totals
 
     graded = []
-    for name in [exercise_id] if exercise_id else course.released():
-        (totals,), _ = read_totals(course, [name], auto_only=False)
-        statuses = {status for status, _ in totals.marks.values()}
-        if "needs_marking" in statuses:
-            return name
-        graded += [name] if statuses - {"missing", "excused"} else []
+    with reading_totals(course, [exercise_id] if exercise_id else course.released(), False) as (exercises, _):
+        for totals in exercises:
+            statuses = {status for status, _ in totals.marks.values()}
+            if "needs_marking" in statuses:
+                return totals.exercise_id
+            graded += [totals.exercise_id] if statuses - {"missing", "excused"} else []
     if not graded:
         raise UserError(
             "There is nothing to mark yet.", f"First run: clinreg grade {exercise_id or 'ID'} PATH"
@@ -127,7 +128,9 @@ def _pack(course: "Course", exercise_id: str, folder: Path, markers: list[str], 
     from autograder.desk.packs import write_packs
 
     room = Classroom(course, _exercise_to_open(course, exercise_id))
-    for pack in write_packs(room, folder, markers, overlap):
+    with progress_bar("Checking answers") as show:
+        packs = write_packs(room, folder, markers, overlap, show)
+    for pack in packs:
         typer.echo(f"{pack.marker}: {counted(pack.answers, 'answer')} in {pack.path}")
     if held := len(room.held):
         typer.echo(f"Held work is in no pack ({held}). Decide on it at the desk: clinreg mark {exercise_id}")
@@ -143,7 +146,6 @@ def _merge(course: "Course", exercise_id: str, files: list[Path]) -> None:
 
     with course.locked():
         merged = merge(Classroom(course, exercise_id), files)
-        room = Classroom(course, exercise_id)
     for marker, counts in merged.counts.items():
         typer.echo(
             f"{marker}: {', '.join(f'{count} {fate}' for fate, count in counts.items()) or 'no marks'}."
@@ -161,9 +163,10 @@ def _merge(course: "Course", exercise_id: str, files: list[Path]) -> None:
     if merged.problems:
         typer.echo(f"\nThese need your decision ({len(merged.problems)}):")
         typer.echo("\n".join(f"  {problem}" for problem in merged.problems))
-    marks = [room.marks[work.work_key][name] for work in room.works.values() for name in room.rubrics]
-    if waiting := sum(not each.is_settled for each in marks):
-        typer.echo(f"\nAnswers still to mark or to decide on: {waiting}. Run: clinreg mark {exercise_id}")
+    if merged.waiting:
+        typer.echo(
+            f"\nAnswers still to mark or to decide on: {merged.waiting}. Run: clinreg mark {exercise_id}"
+        )
     else:
         typer.echo("\nEvery answer has a mark.")
 

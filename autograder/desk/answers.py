@@ -3,38 +3,32 @@
 import html
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from autograder.desk.classroom import Classroom
-from autograder.desk.contents import cell_named, content_of
+from autograder.desk.contents import Json, Opened
 from autograder.desk.numbers import GIVEN, Quote, check_numbers, numbers_in
 from autograder.desk.unasked import needs_facts, with_facts
 from autograder.desk.values import KeyValues
 from autograder.errors import UserError
 from autograder.exercise.rubric import alternatives
-from autograder.feedback.work import Cell, read_cells, read_work
+from autograder.feedback.work import Cell, work_in
 from autograder.gradebook.results import StudentResult
 from autograder.judge.shown import numbers_shown
 from autograder.pages import markup
 from autograder.record.outputs import text_of
 
-Json = dict[str, Any]
 LONGEST_CHECKED = 20_000
 _TAG = re.compile(r"(<[^>]*>)")
 
 
-def answer(room: Classroom, key: KeyValues, code: str, name: str) -> Json:
+def answer(opened: Opened, key: KeyValues, name: str) -> Json:
     """`checks` says of each check on the rubric whether it passed; the page suggests ticks from that."""
-    work = room.work(code)
-    assert work.notebook
-    cells = read_cells(work.notebook, room.exercise_id)
-    content = content_of(room, cells, name)
-    if room.questions[name].kind == "written":
-        return {"blank": content.is_blank, "pictures": [], **_written(room, key, work, cells, name)}
-    hide, outcome = room.hide(work.work_key), room.outcomes[work.work_key]
+    content, hide, outcome = opened.content(name), opened.hide, opened.outcome
+    if opened.room.questions[name].kind == "written":
+        return {"blank": content.is_blank, "pictures": [], **_written(opened, key, name)}
     findings = outcome.findings.get(name, {}) if outcome else {}
     checks = {check: {"passed": found.passed, "text": hide(found.text)} for check, found in findings.items()}
-    outputs = cell_named(cells, name)["outputs"]
+    outputs = opened.cell(name)["outputs"]
     errors = [markup.plain_text("\n".join(each["traceback"])) for each in outputs if "traceback" in each]
     remarks = [f"The cell stopped with an error: {hide(error.splitlines()[-1])}" for error in errors if error]
     if content.is_elsewhere:
@@ -42,13 +36,17 @@ def answer(room: Classroom, key: KeyValues, code: str, name: str) -> Json:
     return {"blank": content.is_blank, "pictures": content.pictures, "checks": checks, "remarks": remarks}
 
 
-def notebook(room: Classroom, code: str) -> list[Json]:
+def notebook(opened: Opened) -> list[Json]:
     """The student's own cells with what they printed. The plots are shown as answers, and left out here."""
-    work = room.work(code)
-    assert work.notebook
-    read = read_work(work.notebook, room.exercise_id, room.hide(work.work_key))
-    cells = [cell for cell in read.cells if cell.is_own and cell.id != "student-id"]
-    return [_cell(cell, cell.id not in room.rubrics, work.comments.get(cell.id, "")) for cell in cells]
+    own = [cell for cell in _own(opened.cells) if cell["id"] != "student-id"]
+    rubrics, comments = opened.room.rubrics, opened.work.comments
+    return [
+        _cell(it, it.id not in rubrics, comments.get(it.id, "")) for it in work_in(own, opened.hide).cells
+    ]
+
+
+def _own(cells: list[Json]) -> list[Json]:
+    return [cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked")]
 
 
 def _cell(cell: Cell, with_pictures: bool, comment: str) -> Json:
@@ -66,25 +64,24 @@ def without_links(rendered: str) -> str:
     return re.sub(r"<a [^>]*>", "<a>", rendered)
 
 
-def _written(room: Classroom, key: KeyValues, work: StudentResult, cells: list[Json], name: str) -> Json:
-    cell = cell_named(cells, name)
-    body = markup.markdown(room.hide(work.work_key)(text_of(cell["source"])), cell.get("attachments"))
+def _written(opened: Opened, key: KeyValues, name: str) -> Json:
+    room, work, cell = opened.room, opened.work, opened.cell(name)
+    body = markup.markdown(opened.hide(text_of(cell["source"])), cell.get("attachments"))
     wanted = list(dict.fromkeys(check for item in room.rubrics[name].items for check in item.checks))
     pieces = _TAG.split(without_links(body))
     # Tags are blanked out, so that a number has the same place in the text as in the markup.
     text = "".join(" " * len(piece) if at % 2 else piece for at, piece in enumerate(pieces))
-    quotes, remarks, outcome = [], [], room.outcomes[work.work_key]
+    quotes, remarks, outcome = [], [], opened.outcome
     if len(text) > LONGEST_CHECKED:
         remarks.append("This answer is too long for its numbers to be checked.")
     elif numbers_in(text):
         try:
             language = outcome.language if outcome else "python"
-            values, given = key.of(work, language, wanted)
-            quotes = check_numbers(
-                text, values, given | numbers_in(room.handout.prompts[name]), room.handout.numbers
-            )
+            values, mistakes, given = key.of(work, language, wanted)
+            given |= numbers_in(room.handout.prompts[name])
+            quotes = check_numbers(text, values, given, room.handout.numbers, mistakes)
             if needs_facts(quotes):
-                quotes = with_facts(text, quotes, key.facts(work, language), _printed(cells))
+                quotes = with_facts(text, quotes, key.facts(work, language), _printed(opened.cells))
         except UserError as error:
             remarks.append(f"The numbers were not checked. {error.cause}")
     marked_up = "".join(pieces)
@@ -104,8 +101,7 @@ def _written(room: Classroom, key: KeyValues, work: StudentResult, cells: list[J
 
 
 def _printed(cells: list[Json]) -> str:
-    own = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
-    outputs = (output for cell in own for output in cell.get("outputs", ()))
+    outputs = (output for cell in _own(cells) for output in cell.get("outputs", ()))
     texts = (text_of(output.get("text") or output.get("data", {}).get("text/plain")) for output in outputs)
     return " ".join(texts)[-LONGEST_CHECKED:]
 

@@ -12,8 +12,8 @@ from pydantic import Field
 from autograder.course.folder import Course
 from autograder.desk import answers, student
 from autograder.desk.agreement import agreement
-from autograder.desk.answers import Json
 from autograder.desk.classroom import Classroom, open_sheet
+from autograder.desk.contents import Json, Opened
 from autograder.desk.listing import held_work, listing
 from autograder.desk.saving import LONGEST_COMMENT, Change, EditedItem, save_change, save_rubric
 from autograder.desk.summaries import Summaries
@@ -34,7 +34,12 @@ class Desk:
     def listing(self) -> Json:
         room = self._look_again()[0]
         is_small = len(room.works) <= READ_AT_ONCE
-        return listing(room, self._summaries, may_read=is_small) | {"marker": self._marker}
+        summaries = {
+            code: self._summaries.of(room, code)
+            for code in room.works
+            if is_small or self._summaries.has(room, code)
+        }
+        return listing(room, summaries) | {"marker": self._marker}
 
     def summaries(self, codes: Annotated[list[str], Field(max_length=READ_AT_ONCE)]) -> dict[str, Json]:
         """What the listing of a large class left out, so that the first answer need not wait for it."""
@@ -45,7 +50,7 @@ class Desk:
         room, key = self._seen or self._look_again()
         if question not in room.rubrics:
             raise UserError("This question is no longer marked by hand.", "Reload the page.")
-        return {code: answers.answer(room, key, code, question) for code in codes}
+        return {code: answers.answer(Opened(room, code), key, question) for code in codes}
 
     def prepare(self) -> None:
         """Loads the key while the marker reads, so that the first written answer need not wait for it."""
@@ -54,7 +59,7 @@ class Desk:
             key.assignment  # noqa: B018
 
     def notebook(self, code: str) -> list[Json]:
-        return answers.notebook(self._room, code)
+        return answers.notebook(Opened(self._room, code))
 
     def preview(self, comment: Annotated[str, Field(max_length=LONGEST_COMMENT)]) -> str:
         return answers.without_links(markup.markdown(comment))

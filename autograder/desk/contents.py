@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from autograder.desk.classroom import Classroom
+from autograder.feedback.work import read_cells
 from autograder.pages import markup
 from autograder.record.outputs import text_of
 
@@ -20,22 +21,30 @@ class Content:
     is_elsewhere: bool = False
 
 
-def cell_named(cells: list[Json], name: str) -> Json:
-    return next(cell for cell in cells if cell["id"] == name)
+class Opened:
+    """One piece of work with its notebook, which is read once for all that is shown of it."""
 
+    def __init__(self, room: Classroom, code: str) -> None:
+        self.room, self.work = room, room.work(code)
+        assert self.work.notebook
+        self.cells = read_cells(self.work.notebook, room.exercise_id)
+        self.hide, self.outcome = room.hide(self.work.work_key), room.outcomes[self.work.work_key]
 
-def content_of(room: Classroom, cells: list[Json], name: str) -> Content:
-    cell = cell_named(cells, name)
-    text = text_of(cell["source"]).strip()
-    if room.questions[name].kind == "written":
-        pasted = tuple(map(markup.picture_address, cell.get("attachments", {}).values()))
-        return Content(text, pasted, text in ("", room.handout.stubs[name]))
-    if pictures := _pictures(cell):
-        return Content(text, pictures, False)
-    # A plot that was drawn in a cell of the student's own must not be taken for no plot.
-    added = [cell for cell in cells if "nbgrader" not in cell["metadata"]]
-    pictures = tuple(picture for cell in added for picture in _pictures(cell))
-    return Content(text, pictures, not pictures, is_elsewhere=bool(pictures))
+    def cell(self, name: str) -> Json:
+        return next(cell for cell in self.cells if cell["id"] == name)
+
+    def content(self, name: str) -> Content:
+        cell = self.cell(name)
+        text = text_of(cell["source"]).strip()
+        if self.room.questions[name].kind == "written":
+            pasted = tuple(map(markup.picture_address, cell.get("attachments", {}).values()))
+            return Content(text, pasted, text in ("", self.room.handout.stubs[name]))
+        if pictures := _pictures(cell):
+            return Content(text, pictures, False)
+        # A plot that was drawn in a cell of the student's own must not be taken for no plot.
+        added = [cell for cell in self.cells if "nbgrader" not in cell["metadata"]]
+        pictures = tuple(picture for cell in added for picture in _pictures(cell))
+        return Content(text, pictures, not pictures, is_elsewhere=bool(pictures))
 
 
 def _pictures(cell: Json) -> tuple[str, ...]:

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from autograder.desk.answers import Json
 from autograder.desk.classroom import Classroom
+from autograder.desk.contents import Json
 from autograder.errors import UserError
 from autograder.grading import decisions, identities
 from autograder.pages import markup

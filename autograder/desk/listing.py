@@ -1,12 +1,12 @@
 """What the page starts from: each question with its rubric, and a line for each answer to it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 
 from autograder.course.files import digest_of
-from autograder.desk.answers import Json, without_links
+from autograder.desk.answers import without_links
 from autograder.desk.classroom import Classroom
-from autograder.desk.summaries import Summaries
+from autograder.desk.contents import Json
 from autograder.exercise.rubric import read_rubric, without_checks
 from autograder.gradebook.marksheet import HandMark
 from autograder.gradebook.records import Question
@@ -16,15 +16,14 @@ from autograder.pages import markup
 
 def listing(
     room: Classroom,
-    summaries: Summaries,
+    summaries: Mapping[str, Mapping[str, Json]],
     only: Collection[tuple[str, str]] | None = None,
-    may_read: bool = True,
 ) -> Json:
-    """`only` has the codes and questions of one marker's share. Unless `may_read`, a row may lack its summary."""
+    """`summaries` are by code, for the work that has been read. `only` has the codes and questions of one share."""
     rows: dict[str, list[Json]] = {name: [] for name in room.rubrics}
     for code in room.works:
         if names := [name for name in rows if only is None or (code, name) in only]:
-            summary = summaries.of(room, code) if may_read or summaries.has(room, code) else {}
+            summary = summaries.get(code, {})
             for name in names:
                 rows[name].append(row(room, code, name) | summary.get(name, {}))
     return {

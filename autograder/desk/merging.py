@@ -33,12 +33,16 @@ class MarksFile:
 
 @dataclass
 class Merged:
-    """`counts` is by marker, then by what became of their marks. `problems` each need a person."""
+    """`counts` is by marker, then by what became of their marks. `problems` each need a person.
+
+    `waiting` counts the answers that have no settled mark afterwards.
+    """
 
     counts: dict[str, Counter[str]] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     agreement: list[Agreement] = field(default_factory=list)
+    waiting: int = 0
 
 
 def merge(room: Classroom, paths: Sequence[Path]) -> Merged:
@@ -50,6 +54,10 @@ def merge(room: Classroom, paths: Sequence[Path]) -> Merged:
             counts = merged.counts.setdefault(file.marker, Counter())
             counts.update([merger.take(file.marker, change) for change in file.changes])
         merged.agreement = agreement(sheet)
+        marks = sheet.marks()
+    merged.waiting = sum(
+        not marks[w.work_key][name].is_settled for w in room.works.values() for name in room.rubrics
+    )
     merged.notes = list(dict.fromkeys(merged.notes))
     return merged
 
@@ -75,13 +83,16 @@ class _Merger:
     def __init__(self, room: Classroom, sheet: MarkSheet, merged: Merged) -> None:
         self.room, self.sheet, self.merged = room, sheet, merged
         self.returned = returned_marks(sheet.ledger)
+        self._at_first = sheet.marks()
+        self._bases = {name: basis_of(it, sheet.rubrics.get(name)) for name, it in sheet.questions.items()}
+        self._saved: set[tuple[str, str]] = set()
 
     def take(self, marker: str, change: Change) -> str:
         """Says what became of the change."""
         room, sheet, name = self.room, self.sheet, change.question
         key = room.keys.get(change.code, "")
         place = f"{name}, answer {change.code[:6]}"
-        if name not in sheet.questions or name not in sheet.marks(key)[key]:
+        if name not in self._at_first[key]:
             return self._problem(f"{place}: {marker} marked what is no longer part of the exercise.")
         earlier = self.returned[key, name].get(marker)
         if earlier and earlier.at >= change.at:
@@ -98,7 +109,7 @@ class _Merger:
 
     def _combine(self, key: str, change: Change, marker: str, earlier: HandMark | None, place: str) -> str:
         sheet, name, theirs = self.sheet, change.question, change.after
-        current = sheet.marks(key)[key][name]
+        current = (sheet.marks(key) if (key, name) in self._saved else self._at_first)[key][name]
         seen = [mark for mark in (change.before, earlier) if mark]
         rivals = [
             sent
@@ -141,16 +152,19 @@ class _Merger:
                 else (marker, "merged")
             )
             sheet.save(key, name, new, current, who, how, change.at)
+            self._saved.add((key, name))
         return outcome
 
     def _on_this_scale(self, marker: str, change: Change) -> Change:
         """As for marks given at the desk, ticks follow the rubric and a typed mark keeps its share."""
         question = self.sheet.questions[change.question]
-        if change.basis != basis_of(question, self.sheet.rubrics.get(question.name)):
+        if change.basis != self._bases[question.name]:
             self.merged.notes.append(
                 f"The rubric or the points of {question.name} have changed since {marker}'s pack was made. "
                 "Their marks follow the present ones."
             )
+        if change.points == question.points:
+            return change
 
         def rescaled(mark: HandMark) -> HandMark:
             return replace(mark, typed=mark.typed and round(mark.typed * question.points / change.points, 9))

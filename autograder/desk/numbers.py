@@ -2,10 +2,12 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cached_property, partial
 from typing import Literal
+
+from autograder.frozen import Frozen
 
 Tone = Literal["right", "mistake", "unmatched", "plain"]
 
@@ -22,8 +24,7 @@ LONGEST_NUMBER = 25
 GIVEN = "Given in the exercise"
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(Frozen, frozen=True):
     """A number that an answer might quote. `end` tells the two ends of an interval apart.
 
     `scale` is what the rubric wants it multiplied by. `mistake` is empty for a right value.
@@ -59,30 +60,66 @@ def numbers_in(text: str) -> set[str]:
 
 
 def check_numbers(
-    text: str, values: Sequence[Value], given: Set[str], elsewhere: Set[str] = frozenset()
+    text: str,
+    values: Sequence[Value],
+    given: Set[str],
+    elsewhere: Set[str] = frozenset(),
+    mistakes: Iterable[Value] = (),
 ) -> list[Quote]:
-    """`given` are the numbers that the question supplies, and `elsewhere` those in the rest of the exercise."""
+    """`given` are the numbers that the question supplies, and `elsewhere` those in the rest of the exercise.
+
+    `values` are right. `mistakes` take long to work out, and are asked for only if some number is not right.
+    """
+    right, wrong = _Values(values), _Values(mistakes)
     found = [number for number in NUMBER.finditer(text) if len(number[0]) <= LONGEST_NUMBER]
-    return [_quote(number, values, given, elsewhere) for number in found]
+    return [_quote(number, right, wrong, given, elsewhere) for number in found]
 
 
-def _quote(number: re.Match[str], values: Sequence[Value], given: Set[str], elsewhere: Set[str]) -> Quote:
+class _Values:
+    """An answer's every number is compared with hundreds of values, so most are ruled out by their size alone."""
+
+    def __init__(self, values: Iterable[Value]) -> None:
+        self._values = values
+
+    @cached_property
+    def _sizes(self) -> list[tuple[Value, float, float]]:
+        forms = ((value, true, margin) for value in self._values for true, margin, _ in _forms(value, True))
+        return [(value, abs(true), margin + 1e-8 * abs(true)) for value, true, margin in forms]
+
+    def matching(self, number: re.Match[str], in_hundreds: bool) -> list[tuple[Value, str, bool]]:
+        spellings = list(readings(number))
+        near = dict.fromkeys(
+            value
+            for value, size, margin in self._sizes
+            for written, unit in spellings
+            if abs(abs(written) - size) <= unit + abs(margin)
+        )
+        return [(value, *how) for value in near if (how := _match(number, value, in_hundreds))]
+
+
+def _quote(
+    number: re.Match[str],
+    values: _Values,
+    mistakes: _Values,
+    given: Set[str],
+    elsewhere: Set[str],
+) -> Quote:
     text, quote = number.string, partial(Quote, *number.span())
     if _LEVEL.match(text, number.end()) or number["digits"].replace(",", "") in given:
         return quote("plain", GIVEN)
     if _LIMIT.search(text[max(0, number.start() - 8) : number.start()]):
         return quote("plain", "A limit, which is not checked")
     in_hundreds = bool(IN_HUNDREDS.search(sentence_around(number)))
-    matches = [(value, *how) for value in values if (how := _match(number, value, in_hundreds))]
-    close = [(value, how) for value, how, is_close in matches if is_close]
-    if right := [(value, how) for value, how in close if not value.mistake]:
+    matches = values.matching(number, in_hundreds)
+    if right := [(value, how) for value, how, is_close in matches if is_close]:
         return quote("right", right[0][0].label + right[0][1], tuple(value for value, _ in right))
     if number["digits"] in elsewhere or number["digits"] == "100":
         return quote("plain", GIVEN)
-    if rough := [value for value, _, _ in matches if not value.mistake]:
-        return quote("plain", f"{rough[0].label}, perhaps, but rounded too far to tell")
-    if close:
-        return quote("mistake", f"{close[0][0].label}: {close[0][0].mistake}", is_guess=close[0][0].is_guess)
+    if matches:
+        return quote("plain", f"{matches[0][0].label}, perhaps, but rounded too far to tell")
+    for value, _, is_close in mistakes.matching(number, in_hundreds):
+        if is_close:
+            return quote("mistake", f"{value.label}: {value.mistake}", is_guess=value.is_guess)
     return quote("unmatched", "No match")
 
 
@@ -113,12 +150,7 @@ def _match(number: re.Match[str], value: Value, in_hundreds: bool) -> tuple[str,
     return best
 
 
-@lru_cache(maxsize=64)  # A number is compared with hundreds of values.
-def readings(number: re.Match[str]) -> list[tuple[float, float]]:
-    return list(_readings(number))
-
-
-def _readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
+def readings(number: re.Match[str]) -> Iterator[tuple[float, float]]:
     """Its value and the unit of its last digit. A comma may part thousands or stand for a point.
 
     A number such as 180 may have been rounded to tens.

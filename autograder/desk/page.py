@@ -4,11 +4,13 @@ import base64
 import secrets
 from importlib.resources import files
 
-from autograder.desk.answers import Json
+import msgspec
+
+from autograder.desk.contents import Json
 from autograder.pages.templating import load_template
 
 
-def desk_page(title: str, start: Json) -> str:
+def desk_page(title: str, start: Json) -> bytes:
     """`start` holds a marker's share under "pack", or else the exercises that the server offers."""
     scripts = (path for path in (files("autograder.desk") / "static").iterdir() if path.name.endswith(".js"))
     modules = {
@@ -16,4 +18,8 @@ def desk_page(title: str, start: Json) -> str:
         for path in scripts
     }
     template = load_template("autograder.desk", "desk.html")
-    return template.render(title=title, start=start, modules=modules, nonce=secrets.token_urlsafe(18))
+    nonce = secrets.token_urlsafe(18)
+    page = template.render(title=title, is_pack="pack" in start, modules=modules, nonce=nonce).encode()
+    # A pack can be a hundred megabytes, which Jinja would copy many times. With no "<", JSON cannot end its script.
+    before, after = page.split(f"start-{nonce}".encode())
+    return b"".join([before, msgspec.json.encode(start, enc_hook=str).replace(b"<", rb"\u003c"), after])

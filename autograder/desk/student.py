@@ -2,8 +2,8 @@
 
 from dataclasses import asdict
 
-from autograder.desk.answers import Json
 from autograder.desk.classroom import Classroom
+from autograder.desk.contents import Json
 from autograder.desk.listing import basis_of, row
 from autograder.gradebook.marksheet import MarkSheet
 

@@ -1,9 +1,11 @@
 """What the search and the gallery need to know of every answer, for which each notebook must be read."""
 
+from collections.abc import Callable
+
 from autograder.course.files import digest_of
 from autograder.desk.classroom import Classroom
-from autograder.desk.contents import Json, content_of
-from autograder.feedback.work import read_cells
+from autograder.desk.contents import Json, Opened
+from autograder.gradebook.records import Outcome
 
 LONGEST_SEARCHED = 3000
 
@@ -18,15 +20,24 @@ class Summaries:
         return bool(self._read) and _edition(room, code) in self._read
 
     def of(self, room: Classroom, code: str) -> dict[str, Json]:
-        """By question. The `group` is equal for answers that can be confirmed together; its first word says why."""
         edition, key = _edition(room, code), room.keys[code]
         if edition not in self._read:
-            self._read[edition] = _read(room, code)
-        hide = room.hide(key)
-        return {
-            name: {"text": hide(text), "group": group or _by_findings(room, key, name)}
-            for name, (text, group) in self._read[edition].items()
-        }
+            self._read[edition] = _read(Opened(room, code))
+        return _shown(self._read[edition], room.hide(key), room.outcomes[key])
+
+
+def summary(opened: Opened) -> dict[str, Json]:
+    return _shown(_read(opened), opened.hide, opened.outcome)
+
+
+def _shown(
+    read: dict[str, tuple[str, str]], hide: Callable[[str], str], outcome: Outcome | None
+) -> dict[str, Json]:
+    """By question. The `group` is equal for answers that can be confirmed together; its first word says why."""
+    return {
+        name: {"text": hide(text), "group": group or _by_findings(outcome, name)}
+        for name, (text, group) in read.items()
+    }
 
 
 def _edition(room: Classroom, code: str) -> object:
@@ -37,13 +48,11 @@ def _edition(room: Classroom, code: str) -> object:
         return None
 
 
-def _read(room: Classroom, code: str) -> dict[str, tuple[str, str]]:
+def _read(opened: Opened) -> dict[str, tuple[str, str]]:
     """Each answer's text, and its group unless that depends on findings."""
-    path = room.works[code].notebook
-    assert path
-    cells, found = read_cells(path, room.exercise_id), {}
+    room, found = opened.room, {}
     for name in room.rubrics:
-        content, group = content_of(room, cells, name), ""
+        content, group = opened.content(name), ""
         if content.is_blank:
             group = "blank"
         elif room.questions[name].kind == "written":
@@ -52,8 +61,7 @@ def _read(room: Classroom, code: str) -> dict[str, tuple[str, str]]:
     return found
 
 
-def _by_findings(room: Classroom, key: str, name: str) -> str:
-    outcome = room.outcomes[key]
+def _by_findings(outcome: Outcome | None, name: str) -> str:
     findings = outcome.findings.get(name, {}).values() if outcome else []
     if all(finding.passed is None for finding in findings):
         return "unchecked"

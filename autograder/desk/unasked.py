@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from autograder.desk.numbers import LONGEST_NUMBER, NUMBER, Quote, readings, sentence_around
 
@@ -49,7 +50,8 @@ def with_facts(text: str, quotes: Sequence[Quote], facts: Sequence[Fact], printe
     shown = (number for number in NUMBER.finditer(printed) if len(number[0]) <= LONGEST_NUMBER)
     own = [Fact("", (value,)) for value in {value for number in shown for value, _ in readings(number)}]
     numbers = {number.start(): number for number in NUMBER.finditer(text)}
-    fits = [_fit(numbers[quote.start], facts) for quote in quotes]
+    true_numbers, printed_numbers = _Facts(facts), _Facts(own)
+    fits = [true_numbers.fit(numbers[quote.start]) for quote in quotes]
     found = []
     for quote, fit in zip(quotes, fits, strict=True):
         beside = [
@@ -65,29 +67,39 @@ def with_facts(text: str, quotes: Sequence[Quote], facts: Sequence[Fact], printe
             quote = replace(quote, tone="right", meaning=f"{facts[fact].name_of(at)} (not asked for)")
         elif fact is not None and quote.is_guess:
             quote = replace(quote, meaning=f"{quote.meaning}, or else: {facts[fact].name_of(at)}")
-        elif quote.tone == "unmatched" and _fit(numbers[quote.start], own).is_telling:
+        elif quote.tone == "unmatched" and printed_numbers.fit(numbers[quote.start]).is_telling:
             quote = replace(quote, tone="plain", meaning=_PRINTED)
         found.append(quote)
     return found
 
 
-def _fit(number: re.Match[str], facts: Sequence[Fact]) -> _Fit:
-    sentence = sentence_around(number)
-    said = {cue for cue in {cue for fact in facts for cue in fact.cues} if re.search(cue, sentence, re.I)}
-    is_percentage = bool(re.match(r"\s*(%|per ?cent)", number.string[number.end() : number.end() + 10]))
-    for written, unit in readings(number):
-        matches, rivals = [], set()
-        for index, fact in enumerate(facts if abs(written) >= 9.99 * unit else ()):
-            for at, true in enumerate(fact.numbers if said.issuperset(fact.cues) else ()):
-                is_count = at < fact.counts
-                if fact.counts and (is_count == is_percentage or (is_count and unit < 1)):
-                    continue
+class _Facts:
+    def __init__(self, facts: Sequence[Fact]) -> None:
+        self._facts, self._cues = facts, {cue for fact in facts for cue in fact.cues}
+        self._cued = cache(self._cued_by)
+
+    def fit(self, number: re.Match[str]) -> _Fit:
+        is_percentage = bool(re.match(r"\s*(%|per ?cent)", number.string[number.end() : number.end() + 10]))
+        for written, unit in readings(number):
+            matches, rivals = [], set()
+            for index, at, true in self._cued(sentence_around(number)) if abs(written) >= 9.99 * unit else ():
                 miss = abs(written - (true if number["minus"] else abs(true)))
-                if miss <= _NEARBY * abs(written):
-                    rivals.add((round(abs(true)), 1.0) if is_count else (round(abs(true) / unit), unit))
+                if not miss <= _NEARBY * abs(written):
+                    continue
+                counts = self._facts[index].counts
+                is_count = at < counts
+                if counts and (is_count == is_percentage or (is_count and unit < 1)):
+                    continue
+                rivals.add((round(abs(true)), 1.0) if is_count else (round(abs(true) / unit), unit))
                 if miss <= (0 if is_count else 0.5001 * unit):
                     matches.append((index, at))
-        if matches:
-            chance = sum(width for _, width in rivals) / (2 * _NEARBY * abs(written))
-            return _Fit(matches, chance <= _MOST_CHANCE)
-    return _Fit([], False)
+            if matches:
+                chance = sum(width for _, width in rivals) / (2 * _NEARBY * abs(written))
+                return _Fit(matches, chance <= _MOST_CHANCE)
+        return _Fit([], False)
+
+    def _cued_by(self, sentence: str) -> list[tuple[int, int, float]]:
+        """Each number that this sentence may quote, after the place of its fact and its place in the fact."""
+        said = {cue for cue in self._cues if re.search(cue, sentence, re.I)}
+        cued = ((index, fact) for index, fact in enumerate(self._facts) if said.issuperset(fact.cues))
+        return [(index, at, float(true)) for index, fact in cued for at, true in enumerate(fact.numbers)]

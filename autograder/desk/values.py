@@ -1,8 +1,7 @@
 """The values that one student's written answer might quote: right ones, their own, and known mistakes."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property, lru_cache, partial
 from itertools import product
 from typing import TYPE_CHECKING
 
@@ -13,11 +12,15 @@ from autograder.exercise.rubric import alternatives
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import StudentResult
 from autograder.judge.shown import numbers_shown
+from autograder.judge.verdict import Verdict
 
 if TYPE_CHECKING:
     from autograder.exercise.paper import Paper, Variables
+    from autograder.exercise.question import Known
     from autograder.exercise.question import Question as KeyQuestion
     from autograder.notebooks.assignment import Assignment
+
+Ends = Callable[..., Iterator[Value]]
 
 
 class KeyValues:
@@ -33,26 +36,34 @@ class KeyValues:
 
         return load_assignment(self._course, self._exercise_id)
 
-    def of(self, work: StudentResult, language: str, checks: Sequence[str]) -> tuple[list[Value], set[str]]:
-        """The values, those that the rubric asks for first, and the numbers that came with the data."""
+    def of(
+        self, work: StudentResult, language: str, checks: Sequence[str]
+    ) -> tuple[list[Value], Iterator[Value], set[str]]:
+        """The right values and the mistakes, those that the rubric asks for first, and the data's own numbers."""
         asked, variables = self._drawn(work.typed_id, language)
         given = {str(len(each) if hasattr(each, "columns") else each) for each in variables.values()}
         wanted = [pair for check in checks for pair in alternatives(check)]
         names = {name for name, _ in wanted}
         scales = sorted({1.0, *(scale for _, scale in wanted)})
-        values: list[Value] = []
-        for name, scale in dict.fromkeys([*wanted, *product(asked, scales)]):
-            if name in asked and asked[name].kind != "choice":
+
+        def values(are_mistakes: bool) -> Iterator[Value]:
+            for name, scale in dict.fromkeys([*wanted, *product(asked, scales)]):
+                if name not in asked or asked[name].kind == "choice":
+                    continue
                 # With every question's mistakes, almost any number would match one by chance.
-                with_mistakes = name in names or not wanted
+                known = asked[name].mistakes if name in names or not wanted else ()
+                remark = " (not on the rubric's scale)" * (name in names and (name, scale) not in wanted)
+                verdict = work.marks[name].verdict if name in work.marks else None
+                ends = partial(_ends, name, asked[name], scale, remark)
                 with self.assignment.exercise.key.blamed():
-                    found = list(_values(work, name, asked[name], scale, with_mistakes))
-                if name in names and (name, scale) not in wanted:
-                    found = [
-                        replace(each, label=f"{each.label} (not on the rubric's scale)") for each in found
-                    ]
-                values += found
-        return values, given
+                    found = list(
+                        _mistakes(known, verdict, ends)
+                        if are_mistakes
+                        else _right(asked[name].right, verdict, ends)
+                    )
+                yield from found
+
+        return list(values(False)), values(True), given
 
     def facts(self, work: StudentResult, language: str) -> list[Fact]:
         """What else is true on this student's data, also in a model that has already cost them marks."""
@@ -66,26 +77,34 @@ class KeyValues:
         return self.assignment.exercise.key.questions(variables), variables
 
 
-def _values(
-    work: StudentResult, name: str, question: "KeyQuestion", scale: float, with_mistakes: bool
-) -> Iterator[Value]:
-    def ends(numbers: Sequence[float] | str, mistake: str = "", whose: str = "") -> Iterator[Value]:
-        for end, number in enumerate(map(float, numbers)):
-            label = question.label + ((", lower end", ", upper end")[end] if numbers[1:] else "") + whose
-            margin = max(question.margin, question.tolerance * abs(number))
-            yield Value(name, label, number, end, scale, mistake, margin, question.kind == "row")
-
-    for right in question.right:
-        yield from ends(right.value)
-    verdict = work.marks[name].verdict if name in work.marks else None
-    if verdict and verdict.status in ("right", "partial", "wrong"):
-        own = numbers_shown(verdict.given)
-        if verdict.status != "right":
-            slip = f" ({verdict.mistake})" if verdict.mistake else ""
-            yield from ends(own, f"their own answer, which lost marks{slip}")
-        else:
-            yield from ends(own, whose=", following their earlier slip" if verdict.follows else "")
-    for wrong in question.mistakes if with_mistakes else ():
-        yield from (
-            replace(end, is_guess=True) for end in ends(wrong.value, f"may be the mistake “{wrong.name}”")
+def _right(known: Sequence["Known"], verdict: Verdict | None, ends: Ends) -> Iterator[Value]:
+    for value in dict.fromkeys(right.value for right in known):
+        yield from ends(value)
+    if verdict and verdict.status == "right":
+        yield from ends(
+            numbers_shown(verdict.given), whose=", following their earlier slip" if verdict.follows else ""
         )
+
+
+def _mistakes(known: Sequence["Known"], verdict: Verdict | None, ends: Ends) -> Iterator[Value]:
+    if verdict and verdict.status in ("partial", "wrong"):
+        slip = f" ({verdict.mistake})" if verdict.mistake else ""
+        yield from ends(numbers_shown(verdict.given), f"their own answer, which lost marks{slip}")
+    for wrong in known:
+        yield from ends(wrong.value, f"may be the mistake “{wrong.name}”", is_guess=True)
+
+
+def _ends(
+    name: str,
+    question: "KeyQuestion",
+    scale: float,
+    remark: str,
+    numbers: Sequence[float] | str,
+    mistake: str = "",
+    whose: str = "",
+    is_guess: bool = False,
+) -> Iterator[Value]:
+    for end, number in enumerate(map(float, numbers)):
+        label = question.label + ((", lower end", ", upper end")[end] if numbers[1:] else "") + whose + remark
+        margin = max(question.margin, question.tolerance * abs(number))
+        yield Value(name, label, number, end, scale, mistake, margin, question.kind == "row", is_guess)

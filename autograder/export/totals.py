@@ -1,6 +1,7 @@
 """Reads only each person's status and total in many exercises, since a term has tens of thousands of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from autograder.course.folder import Course
@@ -30,9 +31,18 @@ class Totals:
 def read_totals(
     course: Course, exercise_ids: Sequence[str], auto_only: bool
 ) -> tuple[list[Totals], Directory]:
-    """Refuses to give marks that are out of date."""
+    with reading_totals(course, exercise_ids, auto_only) as (totals, directory):
+        return list(totals), directory
+
+
+@contextmanager
+def reading_totals(
+    course: Course, exercise_ids: Sequence[str], auto_only: bool
+) -> Iterator[tuple[Iterator[Totals], Directory]]:
+    """Gives one exercise after another. It refuses on reaching one whose marks are out of date."""
     if not exercise_ids:
-        return [], Directory()
+        yield iter(()), Directory()
+        return
     # Reading a release refuses one that is absent, damaged or of a newer format.
     for exercise_id in exercise_ids:
         read_release(course, exercise_id)
@@ -52,4 +62,5 @@ def read_totals(
             )
 
         least = 1 + _RESULTS_FOR_A_CORE // max(1, len(directory.people))
-        return list(on_all_cores(read, exercise_ids, least_for_a_core=least)), directory
+        with closing(on_all_cores(read, exercise_ids, least_for_a_core=least)) as totals:
+            yield totals, directory

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from autograder.feedback.work import Work, read_work
+from autograder.feedback.work import Work, read_cells, work_in
 from autograder.gradebook.missed import ItemResult, ItemResults
 from autograder.gradebook.records import Question
 from autograder.gradebook.results import Mark, Results, StudentResult
@@ -50,7 +50,9 @@ def feedback_page(
     marked = [question for question in results.questions if question.name in student.marks]
     shown = items.get(student.work_key, {}) if items and reveal else {}
     answers = [_answer(q, student.marks[q.name], reveal, shown.get(q.name, ())) for q in marked]
-    work = read_work(student.notebook, results.exercise_id) if answers and student.notebook else Work()
+    work = (
+        work_in(read_cells(student.notebook, results.exercise_id)) if answers and student.notebook else Work()
+    )
     template = load_template("autograder.feedback", "feedback.html")
     whole = template.render(
         title=results.title,

@@ -1,6 +1,6 @@
 """A student's executed notebook, as the parts that their feedback page shows."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from autograder.errors import UserError
 from autograder.pages import markup
+from autograder.record.outputs import text_of
 from autograder.repair.reading import parsed_json
 
 
@@ -53,17 +54,18 @@ def read_cells(path: Path, exercise_id: str) -> list[dict[str, Any]]:
         ) from None
 
 
-def read_work(path: Path, exercise_id: str, hide: Callable[[str], str] = str) -> Work:
+def work_in(notebook: Iterable[Mapping[str, Any]], hide: Callable[[str], str] = str) -> Work:
     """Every text passes through `hide` first, which may take names out of it."""
     cells, answered_in, last_answer = [], {}, ""
-    for raw in read_cells(path, exercise_id):
+    for raw in notebook:
         flags = raw["metadata"].get("nbgrader", {})
-        source = hide("".join(raw["source"]))
         if flags.get("solution"):
             last_answer = raw["id"]
         if flags.get("grade"):
             answered_in[raw["id"]] = last_answer
-        if not _is_machinery(raw["id"], flags) and (source.strip() or flags.get("solution")):
+        if _is_machinery(raw["id"], flags):
+            continue
+        if (source := hide(text_of(raw["source"]))).strip() or flags.get("solution"):
             cells.append(_cell(raw, source, not flags.get("locked"), hide))
     return Work(tuple(cells), answered_in)
 
@@ -84,14 +86,13 @@ def _cell(raw: Mapping[str, Any], source: str, is_own: bool, hide: Callable[[str
 
 def _output(output: Mapping[str, Any], hide: Callable[[str], str]) -> Output:
     if output["output_type"] == "stream":
-        return Output("text", markup.plain_text(hide("".join(output["text"]))))
+        return Output("text", markup.plain_text(hide(text_of(output["text"]))))
     if output["output_type"] == "error":
         return Output("error", hide(markup.plain_text("\n".join(output["traceback"]))))
-    data = {kind: "".join(content) for kind, content in output["data"].items()}
+    data = {kind: text_of(content) for kind, content in output["data"].items()}
     if address := markup.picture_address(data):
         return Output("picture", address)
-    data = {kind: hide(content) for kind, content in data.items()}
-    if tables := markup.tables(data.get("text/html", "")):
+    if tables := markup.tables(hide(data.get("text/html", ""))):
         return Output("table", tables)
     kinds = ("text/html", "text/markdown", "text/plain", "text/latex")
-    return Output("text", markup.plain_text(next((data[kind] for kind in kinds if kind in data), "")))
+    return Output("text", markup.plain_text(hide(next((data[kind] for kind in kinds if kind in data), ""))))

@@ -6,7 +6,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -72,12 +72,17 @@ class MarkSheet:
             f" WHERE exercise = ? AND work {'=' if key else 'IS NOT'} ?",
             [self.ledger.exercise_id, key],
         )
-        beside = {(work, name): rest for work, name, *rest in rows}
+        beside: dict[str, dict[str, list[Any]]] = defaultdict(dict)
+        for work, name, *rest in rows:
+            beside[work][name] = rest
         marks: dict[str, dict[str, HandMark]] = defaultdict(dict)
         for work, markings in self.ledger.markings(key).items():
-            for name in self.questions.keys() & markings.keys():
-                ticks, share, flagged = beside.get((work, name), (None, None, False))
-                marks[work][name] = self._joined(name, markings[name], ticks, share, bool(flagged))
+            marks[work] = dict.fromkeys(self.questions, _NO_MARK)
+            for name in self.questions.keys() & (markings.keys() | beside[work].keys()):
+                ticks, share, flagged = beside[work].get(name, (None, None, False))
+                marks[work][name] = self._joined(
+                    name, markings.get(name, Marking()), ticks, share, bool(flagged)
+                )
         return marks
 
     def score(self, name: str, mark: HandMark) -> float | None:
@@ -133,15 +138,17 @@ class MarkSheet:
     def events(self, key: str, name: str, mark: HandMark) -> list[Event]:
         """The history of a mark, up to what it is now."""
         events = self.history.of(key, name)
-        now_is = self._event(name, mark, "", "given outside the desk", "")
-        if mark.ticks is None and not now_is.same_mark(events[-1] if events else None):
-            events.append(now_is)
-        return events
+        return events + self._unrecorded(name, mark, events)
 
     def _note_outside_change(self, key: str, name: str, mark: HandMark) -> None:
         """Formgrader keeps no history, so its mark is recorded just before it is replaced."""
-        for event in self.events(key, name, mark)[len(self.history.of(key, name)) :]:
+        for event in self._unrecorded(name, mark, self.history.of(key, name)):
             self.history.add(key, name, event)
+
+    def _unrecorded(self, name: str, mark: HandMark, events: list[Event]) -> list[Event]:
+        now_is = self._event(name, mark, "", "given outside the desk", "")
+        is_recorded = mark.ticks is not None or now_is.same_mark(events[-1] if events else None)
+        return [] if is_recorded else [now_is]
 
     def _event(self, name: str, mark: HandMark, marker: str, how: str, at: str) -> Event:
         points = self.questions[name].points
@@ -151,12 +158,6 @@ class MarkSheet:
         self, name: str, marking: Marking, ticks: str | None, share: float | None, flagged: bool
     ) -> HandMark:
         """Ticks stand only while they explain the score, which Formgrader may have changed since."""
-        if (
-            not (ticks or flagged or marking.comment)
-            and marking.score is None
-            and marking.extra_credit is None
-        ):
-            return _NO_MARK
         question, score = self.questions[name], marking.score
         is_given = score is not None or (question.automatic and bool(marking.extra_credit))
         rest = marking.extra_credit, marking.comment, flagged, is_given and marking.needs_review

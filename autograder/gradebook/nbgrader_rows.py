@@ -1,7 +1,6 @@
 """One exercise's rows in nbgrader's own tables: its cells, submissions, marks and comments."""
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, timedelta
 from itertools import chain
@@ -49,8 +48,8 @@ class NbgraderRows:
         self._grade_cells = self._cells("GradeCell")
         self._solution_cells = self._cells("SolutionCell")
 
-    def markings(self, key: str | None = None, only_entered: bool = False) -> dict[str, dict[str, Marking]]:
-        """By work, then by cell. An answer cell that is not itself graded may have a comment too."""
+    def markings(self, key: str | None = None) -> dict[str, dict[str, Marking]]:
+        """By work, then by each cell where something is entered. A cell that is not graded may have a comment."""
         only = f"{'=' if key else 'IS NOT'} ?"
         works = dict(self._run(f"{_BOOKS} AND student_id {only}", [self._assignment, self._notebook, key]))
 
@@ -61,17 +60,15 @@ class NbgraderRows:
                 yield from ((works[row[0]], name, *row[1:]) for row in found if row[0] in works)
 
         # The conditions are those of the indexes, which then spare a look at every other row.
-        grades = "SELECT notebook_id, manual_score, extra_credit, needs_manual_grade FROM grade WHERE "
+        grades = f"SELECT notebook_id, manual_score, extra_credit, needs_manual_grade FROM grade WHERE {IS_ENTERED}"
         comments = "SELECT notebook_id, manual_comment FROM comment WHERE manual_comment != ''"
         on_automatic_marks = self._run(
             f"SELECT work, question, comment FROM clinreg_hand_mark"
             f" WHERE exercise = ? AND work {only} AND comment != ''",
             [self.exercise_id, key],
         )
-        markings: dict[str, dict[str, Marking]] = defaultdict(dict)
-        for work, name, score, extra, review in rows(
-            grades + (IS_ENTERED if only_entered else "1"), self._grade_cells
-        ):
+        markings: dict[str, dict[str, Marking]] = {work: {} for work in works.values()}
+        for work, name, score, extra, review in rows(grades, self._grade_cells):
             markings[work][name] = Marking(score, extra, bool(review))
         for work, name, comment in chain(on_automatic_marks, rows(comments, self._solution_cells)):
             markings[work][name] = markings[work].get(name, Marking())._replace(comment=comment)

@@ -65,7 +65,7 @@ class Standings:
             raise UserError(f"{self.exercise_id} has no automatic marks.", "Leave out --auto-only.")
         self._points = {question.name: question.points for question in self.questions}
         self.total_max = tidy(sum(self._points.values()))
-        self.markings = ledger.markings(only_entered=True)
+        self.markings = ledger.markings()
         self.findings = check_typed_ids(works, finder)
         self._deadlines = Deadlines(course, self.exercise_id, finder)
         self.unclear_settings = tuple(self._deadlines.unclear({work.group for work in works}))

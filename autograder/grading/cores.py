@@ -4,7 +4,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -21,7 +21,7 @@ _inherited: dict[str, Any] = {}
 
 def on_all_cores(
     function: Callable[[Item], Result], items: Sequence[Item], least_for_a_core: int
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Like `map`."""
     workers = min(forkable_cores(), len(items) // least_for_a_core)
     if workers < 2:

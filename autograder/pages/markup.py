@@ -1,6 +1,7 @@
 """Turns what a student wrote or printed into HTML that cannot act, load anything or restyle the page."""
 
 import re
+import string
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
@@ -19,7 +20,8 @@ PICTURE_TYPES = ("image/png", "image/jpeg", "image/gif")
 LONGEST_STYLED = 20_000  # Longer texts are shown plain, as parsers can be slow on odd input.
 LONGEST_FORMULA = 1000
 
-_BASE64 = re.compile(r"[A-Za-z0-9+/=\s]+")
+_BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
+_RUNS_ON = re.compile(r"'{3}|\"{3}|\\\n|\r")
 _EMBEDDED = re.compile(r"\]\((data:image/(?:png|jpeg|gif);base64,[A-Za-z0-9+/=]+)\)")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 _TABLE_TAGS = {"table", "caption", "thead", "tbody", "tr", "th", "td", "p", "br"}
@@ -37,8 +39,9 @@ def picture_address(data: Mapping[str, Any]) -> str:
     """The picture in an output or attachment as a data address; "" if it holds none."""
     for kind in PICTURE_TYPES:
         content = data.get(kind)
-        if isinstance(content, str) and _BASE64.fullmatch(content):
-            return f"data:{kind};base64,{''.join(content.split())}"
+        packed = "".join(content.split()) if isinstance(content, str) else ""
+        if packed and packed.isascii() and not packed.encode().translate(None, _BASE64):
+            return f"data:{kind};base64,{packed}"
     return ""
 
 
@@ -53,11 +56,17 @@ def tables(html: str) -> Markup:
     return Markup(re.sub(r"<th( [^>]*)?>\s*</th>", r"<td\1></td>", _TABLES.clean(html)))
 
 
-@lru_cache(maxsize=512)
 def code(source: str) -> Markup:
+    """Line by line, where no string runs over several, because most lines recur across a class."""
     if len(source) > LONGEST_STYLED:
         return escape(source)
-    return Markup(highlight(source, PythonLexer(), _FORMATTER).rstrip("\n"))
+    pieces = [source] if _RUNS_ON.search(source) else source.strip("\n").split("\n")
+    return Markup("\n".join(map(_highlighted, pieces)))
+
+
+@lru_cache(maxsize=10_000)
+def _highlighted(source: str) -> str:
+    return highlight(source, PythonLexer(), _FORMATTER).rstrip("\n")
 
 
 def markdown(source: str, attachments: Mapping[str, Any] | None = None) -> Markup:

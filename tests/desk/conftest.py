@@ -77,9 +77,10 @@ def ben(course):
 def resubmit(graded, course, tmp_path):
     """Hands in a student's saved notebook again, with another written answer."""
 
-    def again(student, text):
+    def again(student, text, **metadata):
         notebook = json.loads((graded / "in" / student / f"{EXERCISE}.ipynb").read_bytes())
         next(cell for cell in notebook["cells"] if cell["id"] == "results_sentence")["source"] = text
+        notebook["metadata"] |= metadata
         regrade(course, folder_of(tmp_path / "again", {student: json.dumps(notebook)}))
 
     return again

@@ -10,6 +10,7 @@ from autograder.course.folder import Course
 from autograder.desk.anonymity import HIDDEN, hider
 from autograder.desk.api import Desk
 from autograder.errors import UserError
+from autograder.gradebook.database import connect
 from autograder.gradebook.results import StudentResult, read_results
 from autograder.record.writing import hidden_element
 from tests.desk.marker import PLOT, WRITTEN, Marker, clinreg, reweight
@@ -195,16 +196,16 @@ def test_held_work_shows_its_reason_and_every_copy_and_can_be_decided(ana, cours
     assert ana.reload().row("s4006")["text"] == "No id."
 
 
-def test_the_report_shows_copied_words_and_another_years_file(course, resubmit):
+@pytest.mark.parametrize("has_extracts", [True, False])
+def test_the_report_shows_copied_words_and_another_years_file(course, resubmit, has_extracts):
     odd = " ".join(f"My <b>aunt</b> keeps {word} kettles on her stove." for word in ("old", "blue", "tin"))
     odd += " Each whistles like a tired heart, louder as the years go by, until somebody turns down the gas."
     resubmit("s4001", odd)
     resubmit("s4005", odd.replace("louder", "more"))
-    path = course.submitted_notebook(EXERCISE, "s4002")
-    cell = {
-        "outputs": [{"text/html": hidden_element({"exercise": EXERCISE, "release": "other", "made": 9e9})}]
-    }
-    path.write_text(json.dumps({"cells": [cell]}), encoding="utf-8")
+    resubmit("s4002", "Mine.", last=hidden_element({"exercise": EXERCISE, "release": "other"}))
+    if not has_extracts:
+        with connect(course) as connection:
+            connection.execute("DROP TABLE clinreg_extract")
 
     clinreg("report", EXERCISE)
     page = BeautifulSoup((course.root / "reports" / f"{EXERCISE}.html").read_bytes(), "html.parser")

@@ -15,8 +15,8 @@ VALUES = [
     Value("p", "p-value", 0.00912),
     Value("density", "Density", 176.75),
     Value("resampled", "Bootstrap limit", 0.268, margin=0.01),
-    Value("ratio", "Odds ratio", 0.4688, mistake="log odds"),
 ]
+MISTAKES = [Value("ratio", "Odds ratio", 0.4688, mistake="log odds")]
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,10 @@ VALUES = [
     ],
 )
 def test_each_number_is_right_a_mistake_or_nothing(text, tones):
-    assert " ".join(quote.tone for quote in check_numbers(text, VALUES, {"10", "100"})) == tones
+    assert (
+        " ".join(quote.tone for quote in check_numbers(text, VALUES, {"10", "100"}, mistakes=MISTAKES))
+        == tones
+    )
 
 
 def test_a_number_that_is_rounded_too_far_supports_no_tick():
