@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from autograder.gradebook.extracts import Extract
-from autograder.record.reading import MOST_RECORDS, records_in
-from autograder.record.shape import Record
+from autograder.record.reading import MOST_RECORDS, Heading, heading_in
 from autograder.record.writing import ATTRIBUTE, release_digest
 from autograder.repair.locked import salt_in
 from autograder.repair.template import ID_CELL
@@ -30,13 +29,13 @@ def extract_of(cells: Iterable[Mapping[str, Any]], files: Sequence[bytes]) -> Ex
     return Extract(tuple(own), frozenset(releases - {""}), record.id if record else None)
 
 
-def _last_record(file: bytes) -> Record | None:
+def _last_record(file: bytes) -> Heading | None:
     at = len(file)
     for _ in range(MOST_RECORDS):
         if (at := file.rfind(ATTRIBUTE.encode(), 0, at)) < 0:
             break
         element = _passage(file, file.rfind(b"<span", 0, at), b"</span>")
-        if record := next(records_in([_unquoted(element)]), None):
+        if record := heading_in(_unquoted(element)):
             return record
     return None
 

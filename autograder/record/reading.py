@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import islice
 
+import msgspec
+
 from autograder.record.shape import Record
 from autograder.record.writing import ATTRIBUTE
 
@@ -15,6 +17,13 @@ MOST_RECORDS = 200
 
 _MADE = re.compile(rb'"made": ?(\d{1,20}(?:\.\d{1,20})?)')
 _ELEMENT = re.compile(rf'<span[^<>"]{{0,20}}(?:"[^"<>]{{0,10}}"\s*)?{ATTRIBUTE}="([^"<>]*)"\s*>\s*</span>')
+
+
+class Heading(msgspec.Struct):
+    """Which release a record comes from, and whose data it is on."""
+
+    release: str = ""
+    id: str | None = None
 
 
 def records_in(pages: Iterable[str]) -> Iterator[Record]:
@@ -26,6 +35,15 @@ def records_in(pages: Iterable[str]) -> Iterator[Record]:
     )  # The first is nearly always the one that counts, so the rest wait until asked for.
     for record in filter(None, map(parsed, texts)):
         yield _with_drawings(record, filter(None, map(parsed, texts)))
+
+
+def heading_in(page: str) -> Heading | None:
+    """That of the first record. The rest of it is neither read nor checked."""
+    found = _ELEMENT.search(page)
+    try:
+        return msgspec.json.decode(_decoded(found[1]), type=Heading) if found else None
+    except (ValueError, RecursionError):
+        return None
 
 
 def without_records(page: str) -> str:

@@ -77,10 +77,12 @@ def ben(course):
 def resubmit(graded, course, tmp_path):
     """Hands in a student's saved notebook again, with another written answer."""
 
-    def again(student, text, **metadata):
+    def again(student, text, last_output=""):
         notebook = json.loads((graded / "in" / student / f"{EXERCISE}.ipynb").read_bytes())
         next(cell for cell in notebook["cells"] if cell["id"] == "results_sentence")["source"] = text
-        notebook["metadata"] |= metadata
+        if last_output:
+            shown = {"output_type": "display_data", "data": {"text/html": last_output}, "metadata": {}}
+            notebook["cells"].append({"cell_type": "code", "source": "", "metadata": {}, "outputs": [shown]})
         regrade(course, folder_of(tmp_path / "again", {student: json.dumps(notebook)}))
 
     return again

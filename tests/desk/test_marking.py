@@ -202,7 +202,7 @@ def test_the_report_shows_copied_words_and_another_years_file(course, resubmit, 
     odd += " Each whistles like a tired heart, louder as the years go by, until somebody turns down the gas."
     resubmit("s4001", odd)
     resubmit("s4005", odd.replace("louder", "more"))
-    resubmit("s4002", "Mine.", last=hidden_element({"exercise": EXERCISE, "release": "other"}))
+    resubmit("s4002", "Mine.", hidden_element({"exercise": EXERCISE, "release": "other"}))
     if not has_extracts:
         with connect(course) as connection:
             connection.execute("DROP TABLE clinreg_extract")
