@@ -58,7 +58,7 @@ class Standings:
         credits: Mapping[str, Mapping[str, float | None]],
         auto_only: bool = False,
     ) -> None:
-        self.course, self.exercise_id = course, ledger.exercise_id
+        self.course, self.exercise_id, self.directory = course, ledger.exercise_id, finder.directory
         self._people, self._works, self._credits = finder.directory.people, works, credits
         self.questions = tuple(q for q in ledger.questions() if q.points and (q.automatic or not auto_only))
         if auto_only and works and not self.questions:

@@ -26,6 +26,11 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
         )
     if leavers := [person.id for person in settled if person.standing == "left" and not person.doubt]:
         warnings.append(f"These students have left the roster, and keep their marks {_listed(leavers)}.")
+    if course.groups_file(exercise_id) and (left_out := _in_no_group(standings)):
+        warnings.append(
+            f"These students have no work for {exercise_id}, and are not in its table of groups {_listed(left_out)}. "
+            "If one of them worked in a group, add them to the table."
+        )
     untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
@@ -38,6 +43,11 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
             f"To see what would change: clinreg update-key {exercise_id} --preview"
         )
     return tuple(warnings)
+
+
+def _in_no_group(standings: Standings) -> list[str]:
+    seen = {link.person for link in standings.directory.links.values() if standings.exercise_id in link.seen}
+    return [s.person.id for s in standings.all if s.status == "missing" and s.person.key not in seen]
 
 
 def _listed(ids: list[str]) -> str:

@@ -323,3 +323,10 @@ def test_a_groups_file_from_the_account_of_someone_outside_it_is_held(room):
     set_groups(room, GROUPS)
     assert room.grade(canvas("teama", 13, 900, work("001")))["001"] == "held"
     assert "account of 003" in room.results()["001"].holds[0] and room.zeros() == []
+
+
+def test_a_student_who_is_in_no_group_and_has_no_work_is_named(room):
+    room.roster(ROSTER + "004,Di Holm,di@x.edu\n")
+    set_groups(room, GROUPS + "Team B,004\n")
+    room.grade(canvas("teama", 13, 900, work("001")))
+    assert "not in its table of groups (1): 003." in room.run("export", FIRST, "--out", "marks.csv")
