@@ -47,7 +47,8 @@ def export(
     """Write an exercise's marks as a table, or fill in a platform's grade sheet with them."""
     from autograder.course.outputs import write_output
     from autograder.export.filling import fill
-    from autograder.export.marks import comments_by_student, marks_table, without_canvas_penalties
+    from autograder.export.lateness import late_in_exercise, left_to_canvas
+    from autograder.export.marks import comments_by_student, marks_table
     from autograder.export.sheets import read_sheet
     from autograder.export.writing import table_file
 
@@ -55,13 +56,10 @@ def export(
     results = graded_results(course, exercise_id, auto_only)
     if into:
         sheet = read_sheet(into, _wanted(course, column, exercise_id))
-        if sheet.platform == "canvas":
-            results = without_canvas_penalties(results, course.settings.canvas_deducts_late)
-        _write_sheet(
-            course,
-            fill(sheet, results.students, results.total_max, out_of, comments_by_student(results)),
-            out,
-        )
+        late = late_in_exercise(results) if sheet.platform == "canvas" else {}
+        late = left_to_canvas(late, course.settings.canvas_deducts_late)
+        filled = fill(sheet, results.students, results.total_max, out_of, comments_by_student(results), late)
+        _write_sheet(course, filled, out)
     else:
         write_output(course, out, table_file(marks_table(results), out.suffix))
         typer.echo(f"Wrote {out}.")
@@ -84,19 +82,25 @@ def total(
 ) -> None:
     """Add up each student's marks across the term's exercises."""
     from autograder.course.outputs import write_output
+    from autograder.export.assignments import is_for_a_total
     from autograder.export.filling import fill
+    from autograder.export.lateness import late_in_term, left_to_canvas
     from autograder.export.sheets import read_sheet
-    from autograder.export.term import add_up, term_table
+    from autograder.export.term import add_up, term_table, with_accounts
     from autograder.export.writing import table_file
 
     course = _course(out, into, bool(column or out_of))
     results, directory = graded_totals(course, exercise_ids or [], auto_only)
     term = add_up(results, directory, course.settings, missing_as_zero)
     if into:
-        sheet = read_sheet(
-            into, _wanted(course, column, term.exercises[0].exercise_id if len(term.exercises) == 1 else "")
-        )
-        _write_sheet(course, fill(sheet, term.students, term.total_max, out_of), out)
+        only_exercise = term.exercises[0].exercise_id if len(term.exercises) == 1 else ""
+        wanted = _wanted(course, column, only_exercise)
+        sheet = read_sheet(into, wanted)
+        is_its_column = only_exercise and not is_for_a_total(sheet.heading, wanted)
+        late = late_in_term(term) if sheet.platform == "canvas" and is_its_column else {}
+        late = left_to_canvas(late, course.settings.canvas_deducts_late)
+        students = with_accounts(term, directory, sheet)
+        _write_sheet(course, fill(sheet, students, term.total_max, out_of, left_to_canvas=late), out)
     else:
         write_output(course, out, table_file(term_table(term), out.suffix))
         typer.echo(f"Wrote {out}.")
@@ -138,6 +142,7 @@ def _wanted(course: "Course", column: str, exercise_id: str) -> "Wanted":
 
 def _write_sheet(course: "Course", filled: "Filled", out: Path) -> None:
     from autograder.course.outputs import write_output
+    from autograder.people.ids import printable
 
     sheet, suffix = filled.sheet, out.suffix.lower()
     if suffix == ".xls" and sheet.platform != "blackboard":
@@ -146,8 +151,13 @@ def _write_sheet(course: "Course", filled: "Filled", out: Path) -> None:
     typer.echo(
         f"Wrote {out}, to upload to {sheet.platform.title()}: "
         f"a mark for {filled.written} of {counted(len(sheet.lines), 'student')} "
-        f'in "{sheet.top[0].text(sheet.grade_column)}", out of {filled.maximum:g}.'
+        f'in "{sheet.heading}", out of {filled.maximum:g}.'
     )
+    if filled.doubts:
+        typer.echo(
+            f"Left out, as it is not certain which line of the sheet is theirs ({len(filled.doubts)}):"
+        )
+        typer.echo("\n".join(f"  {printable(doubt)}" for doubt in filled.doubts))
     for remark, who in filled.remarks.items():
         typer.echo(f"{remark}: {', '.join(who)}")
     if sheet.platform in BEFORE_UPLOADING:

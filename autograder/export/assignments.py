@@ -8,12 +8,15 @@ from autograder.errors import UserError
 from autograder.tables import heading_key
 
 _RESIT_WORDS = re.compile(r" (resit|retake|re sit|second attempt) ")
+_TOTAL_WORDS = re.compile(r" (total|overall) ")
+_CANVAS_NUMBER = re.compile(r" \(\d+\)$")
 
 
 @dataclass(frozen=True)
 class Wanted:
     """`column` is the title that the instructor gave. Failing that, a title should hold one of `names`.
 
+    The first of `names` is the exercise's id. A total of several exercises has none.
     `other_names` are those of the course's other exercises, whose columns are never filled unasked.
     """
 
@@ -36,8 +39,7 @@ def choose_column(file: str, titles: Mapping[int, tuple[str, ...]], wanted: Want
         cause = "has several assignments"
         if len(titles) == 1:
             ((index, (title, *_)),) = titles.items()
-            is_anothers = re.search(r" ex \d", _words(title)) or _longest(title, wanted.other_names)
-            found = found if is_anothers else [index]
+            found = found if _seems_anothers(title, wanted) else [index]
             cause = f'has only "{title}", which seems to be another assignment'
     if len(found) == 1:
         return found[0]
@@ -45,10 +47,34 @@ def choose_column(file: str, titles: Mapping[int, tuple[str, ...]], wanted: Want
     raise UserError(f"{file} {cause}.", f"Choose one with --column: {listed}")
 
 
+def is_for_a_total(title: str, wanted: Wanted) -> bool:
+    """Whether a column is one that nothing is handed in to. Any other is taken for the exercise's own."""
+    return bool(_TOTAL_WORDS.search(_words(title))) and not _is_ours(title, wanted)
+
+
 def _is_ours(title: str, wanted: Wanted) -> bool:
-    is_resit = bool(_RESIT_WORDS.search(_words(title)))
-    ours = _longest(title, tuple(n for n in wanted.names if is_resit == bool(_RESIT_WORDS.search(_words(n)))))
+    ours = _longest(title, tuple(name for name in wanted.names if _is_resit(name) == _is_resit(title)))
     return ours > _longest(title, wanted.other_names)
+
+
+def _seems_anothers(title: str, wanted: Wanted) -> bool:
+    """For ex3_1, "Homework 3.2" and "Quiz 1" do. "Set 3" and "Week 5, homework 3.1" do not."""
+    if re.search(r" ex \d", _words(title)) or _longest(title, wanted.other_names):
+        return True
+    if not wanted.names and is_for_a_total(title, wanted):
+        return False
+    exercise_id = wanted.names[0] if wanted.names else ""
+    ours, theirs = _numbers(exercise_id), _numbers(_CANVAS_NUMBER.sub("", title))
+    numbers_fit = ours[: len(theirs)] == theirs or theirs[-len(ours) :] == ours
+    return not numbers_fit or _is_resit(title) != _is_resit(exercise_id)
+
+
+def _is_resit(text: str) -> bool:
+    return bool(_RESIT_WORDS.search(_words(text)))
+
+
+def _numbers(text: str) -> list[str]:
+    return [digits.lstrip("0") for digits in re.findall(r"\d+", text)]
 
 
 def _longest(title: str, names: tuple[str, ...]) -> int:

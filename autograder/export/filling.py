@@ -6,27 +6,40 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from autograder.errors import UserError
-from autograder.export.places import find_lines
+from autograder.export.places import Places, find_places
 from autograder.export.sheets import Line, Sheet, number_in
 from autograder.gradebook.results import StudentResult
 from autograder.people.unlisted_groups import is_among
 from autograder.tables import Row, as_text, csv_text
 
+# Blackboard writes the state of an attempt in the place of its mark.
+_NO_MARK = ("", "-", "needs grading", "needs marking", "in progress")
 _PERHAPS_GROUPS = (
     "Handed in under another name than the sheet's. If that is a group's name, only the sender has a mark: "
     "set `groups` in course.toml, and export again"
+)
+_ONLY_IN_SHEET = (
+    "With a mark in the sheet but none from this course. If it is wrong, remove it on the platform"
+)
+_RESIT_AFTER_LATE = (
+    "Left out, as Canvas would take the first attempt's late penalty off the resit's mark. "
+    "In Canvas, set the status to None, and enter these by hand"
 )
 
 
 @dataclass
 class Filled:
-    """The sheet to upload, how many marks are in it, and the students to tell the instructor about."""
+    """The sheet to upload, how many marks are in it, and the students to tell the instructor about.
+
+    `doubts` has a sentence for each student who is left out because their line is not certain.
+    """
 
     sheet: Sheet
     maximum: float
     rows: list[list[str]] = field(default_factory=list)
     written: int = 0
     remarks: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
+    doubts: list[str] = field(default_factory=list)
 
     def content(self, suffix: str = ".csv") -> bytes:
         if suffix == ".xls":  # What Blackboard calls by that name.
@@ -41,36 +54,34 @@ def fill(
     students: Sequence[StudentResult],
     total_max: float,
     out_of: float | None = None,
-    comments: Mapping[str, str] | None = None,
+    comments: Mapping[str, str] = {},
+    left_to_canvas: Mapping[str, float | None] = {},
 ) -> Filled:
-    """`students` is the whole class. `comments` are by student id."""
+    """`students` is the whole class. `comments` are by student id. See `lateness` for `left_to_canvas`."""
     filled = Filled(sheet, _maximum(sheet, out_of))
     if not total_max:
         raise UserError("Every question has been dropped, so there is no mark to scale.", "See course.toml.")
-    marked = [student for student in students if student.total is not None]
-    if not marked:
-        raise UserError(
-            "No student has a final mark yet, so there is nothing to fill in.",
-            "Finish marking the plots and written answers, or add --auto-only.",
-        )
-    lines = find_lines(sheet, students)
-    if not any(student.student_id in lines for student in marked):
-        raise UserError(
-            f"None of the {len(marked)} students with a mark is in {sheet.table.file}.",
-            "Download the sheet of this very course and assignment, or set a roster in course.toml.",
-        )
+    places = find_places(sheet, students)
+    _require_some_marks(sheet, students, places)
+    final = [student for student in students if student.total is not None or student.status == "excused"]
     changes: dict[str, dict[int, str]] = {}
-    for student in students:
-        if student.total is None and student.status != "excused":
-            continue
-        line = lines.get(student.student_id)
-        if line is None:
-            filled.remarks["Not found in the sheet, so enter these by hand"].append(student.student_id)
-        elif grade := _grade(filled, line, student, total_max):
+    for student in final:
+        who, line = student.student_id, places.lines.get(student.student_id)
+        total = left_to_canvas.get(who, student.total)
+        if who in places.doubts:
+            filled.doubts.append(f"{who}: {places.doubts[who]}")
+        elif line is None:
+            filled.remarks["Not found in the sheet, so enter these by hand"].append(who)
+        elif total is None and who in left_to_canvas:
+            filled.remarks[_RESIT_AFTER_LATE].append(f"{who} ({_scaled(filled, student.total, total_max):g})")
+        elif grade := _grade(filled, line, who, _scaled(filled, total, total_max)):
+            if who in left_to_canvas:
+                filled.remarks["Written without the late penalty, as Canvas deducts its own"].append(who)
             if _came_under_another_name(student, line):
-                filled.remarks[_PERHAPS_GROUPS].append(student.student_id)
-            comment = _comment(filled, line, student, (comments or {}).get(student.student_id, ""))
+                filled.remarks[_PERHAPS_GROUPS].append(who)
+            comment = _comment(filled, line, student, comments.get(who, ""))
             changes[line.account] = {sheet.grade_column: grade, **comment}
+    _name_marks_from_elsewhere(filled, places, {student.student_id for student in final})
 
     filled.rows = [_cells(sheet, row, {}) for row in sheet.top]
     for line in sheet.lines:
@@ -79,6 +90,40 @@ def fill(
             filled.rows.append(_cells(sheet, line.row, changes.get(line.account, {})))
     filled.written = len(changes)
     return filled
+
+
+def _require_some_marks(sheet: Sheet, students: Sequence[StudentResult], places: Places) -> None:
+    marked = [student.student_id for student in students if student.total is not None]
+    if not marked:
+        raise UserError(
+            "No student has a final mark yet, so there is nothing to fill in.",
+            "Finish marking the plots and written answers, or add --auto-only.",
+        )
+    if not any(who in places.lines or who in places.doubts for who in marked):
+        has_roster = any(student.person and student.person.standing == "listed" for student in students)
+        otherwise = (
+            "check that the roster has the sheet's ids or emails"
+            if has_roster
+            else "set a roster in course.toml"
+        )
+        raise UserError(
+            f"No student with a mark is in {sheet.table.file}.",
+            f"Download the sheet of this very course and assignment, or {otherwise}.",
+        )
+
+
+def _name_marks_from_elsewhere(filled: Filled, places: Places, with_a_mark: set[str]) -> None:
+    """Such a mark may have been uploaded before its work was dismissed, or found to be another student's."""
+    owners = {line.account: who for who, line in places.lines.items()}
+    for line in filled.sheet.lines:
+        who, mark = owners.get(line.account), line.row.text(filled.sheet.grade_column)
+        if who not in with_a_mark and number_in(mark) is not None:
+            shown = who or f"{line.student.name or line.account} on line {line.row.line}"
+            filled.remarks[_ONLY_IN_SHEET].append(f"{shown} ({mark})")
+
+
+def _scaled(filled: Filled, total: float | None, total_max: float) -> float | None:
+    return None if total is None else round(total / total_max * filled.maximum, 2)
 
 
 def _came_under_another_name(student: StudentResult, line: Line) -> bool:
@@ -100,8 +145,9 @@ def _maximum(sheet: Sheet, out_of: float | None) -> float:
     raise UserError(f"{sheet.table.file} {given}.", "Say what the assignment is out of, as in --out-of 10.")
 
 
-def _grade(filled: Filled, line: Line, student: StudentResult, total_max: float) -> str:
-    sheet, who = filled.sheet, student.student_id
+def _grade(filled: Filled, line: Line, who: str, value: float | None) -> str:
+    """`value` is None for a student who is excused."""
+    sheet = filled.sheet
     before = line.row.text(sheet.grade_column)
     if before.upper() == "EX":
         filled.remarks["Excused in the sheet, and left so"].append(who)
@@ -110,16 +156,15 @@ def _grade(filled: Filled, line: Line, student: StudentResult, total_max: float)
         reason = "N/A in the sheet (not assigned, or anonymous and not posted), which no upload can change"
         filled.remarks[reason].append(who)
         return ""
-    if student.total is None and sheet.platform != "canvas":
+    if value is None and sheet.platform != "canvas":
         filled.remarks[f"Excused, which you must enter in {sheet.platform.title()} by hand"].append(who)
         return ""
-    value = None if student.total is None else round(student.total / total_max * filled.maximum, 2)
     if value is not None and value > filled.maximum and sheet.platform == "moodle":
         filled.remarks["Lowered to the maximum, above which Moodle takes no grade"].append(who)
         value = filled.maximum
     if value == 0 and sheet.platform == "moodle" and number_in(before) is None:
         filled.remarks["Given 0, which Moodle may skip as no change, so check these there"].append(who)
-    if before not in ("", "-") and (value is None or number_in(before) != value):
+    if before.casefold() not in _NO_MARK and (value is None or number_in(before) != value):
         change = f"{who} ({before} to {'EX' if value is None else f'{value:g}'})"
         filled.remarks["Given a different mark from the one in the sheet"].append(change)
     return "EX" if value is None else f"{value:.2f}".replace(".", "," if "," in sheet.maximum_text else ".")

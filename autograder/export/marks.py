@@ -1,8 +1,5 @@
 """One exercise's marks as a plain table."""
 
-from dataclasses import replace
-
-from autograder.errors import UserError
 from autograder.export.writing import Rows, Value
 from autograder.gradebook.results import Results, StudentResult
 from autograder.wording import in_one_line
@@ -33,26 +30,6 @@ def comments_by_student(results: Results) -> dict[str, str]:
         if lines:
             comments[student.student_id] = "\n".join(lines)
     return comments
-
-
-def without_canvas_penalties(results: Results, canvas_deducts_late: bool | None) -> Results:
-    """Canvas's own late policy also applies to an uploaded mark, and nothing in its files says whether it is on."""
-    twice = [s for s in results.students if s.total is not None and s.penalty and s.upload and s.upload.late]
-    if twice and canvas_deducts_late is None:
-        raise UserError(
-            f"{len(twice)} marks have a late penalty, such as {twice[0].student_id}'s. If Canvas's own late policy "
-            "is on, Canvas would take off a second one.",
-            "Look at Late Policies in Canvas's gradebook settings. Then put canvas_deducts_late = true, or false, at "
-            "the top of course.toml.",
-        )
-    ids = {student.student_id for student in twice if canvas_deducts_late}
-    students = (
-        replace(s, total=sum(mark.score or 0.0 for mark in s.marks.values()), penalty=0.0)
-        if s.student_id in ids
-        else s
-        for s in results.students
-    )
-    return replace(results, students=tuple(students))
 
 
 def _row(student: StudentResult, results: Results) -> list[Value]:

@@ -54,6 +54,10 @@ class Sheet:
     lines: list[Line]
     comment_column: int | None = None
 
+    @property
+    def heading(self) -> str:
+        return self.top[0].text(self.grade_column)
+
 
 def read_sheet(path: Path, wanted: Wanted) -> Sheet:
     table = read_table(path, _header_score)

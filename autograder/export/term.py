@@ -1,11 +1,12 @@
 """Adds up a term's exercises. A total appears only when every part of it is known."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from autograder.course.settings import Settings
 from autograder.errors import UserError
+from autograder.export.sheets import Sheet
 from autograder.export.totals import Totals
 from autograder.export.writing import Rows, Value
 from autograder.gradebook.results import StudentResult, senders_by_person
@@ -23,11 +24,15 @@ class Part(NamedTuple):
     status: Status
     share: float | None = None
     note: str = ""
+    is_resit: bool = False
 
 
 @dataclass(frozen=True)
 class Term:
-    """`exercises` leaves out the resits. `parts` are by student id, in the same order."""
+    """`exercises` leaves out the resits. `parts` are by student id, in the same order.
+
+    `given_zero` are the students whose total counts missing work as 0.
+    """
 
     exercises: Sequence[Totals]
     weights: Sequence[float]
@@ -58,14 +63,27 @@ def add_up(
             for resit in resits[exercise.exercise_id]:
                 part = _after_resit(part, _part(resit, key), settings)
             parts.append(part)
-        if missing_as_zero and any(part.status == "missing" for part in parts):
-            given_zero.append(person.id)
+        has_zero = missing_as_zero and any(part.status == "missing" for part in parts)
+        if has_zero:
             zero = Part("", "graded", 0.0, "missing, counted as 0")
             parts = [zero._replace(exercise_id=p.exercise_id) if p.status == "missing" else p for p in parts]
         students.append(_in_all(person, senders[key], parts, weights, settings.term.drop_lowest))
         parts_of[person.id] = parts
+        if has_zero and students[-1].total is not None:
+            given_zero.append(person.id)
     students.sort(key=lambda student: student.student_id)
     return Term(exercises, weights, tuple(students), parts_of, tuple(sorted(given_zero)))
+
+
+def with_accounts(term: Term, directory: Directory, sheet: Sheet) -> tuple[StudentResult, ...]:
+    """Moodle's numbers hold in one exercise. They are added if that is the whole term, and the sheet has them."""
+    if term.exercises[1:] or sheet.platform != "moodle":
+        return term.students
+    senders = senders_by_person(directory, term.exercises[0].exercise_id)
+    numbers = {sender.account for own in senders.values() for sender in own if sender.platform == "moodle"}
+    if numbers.isdisjoint(line.account for line in sheet.lines):
+        return term.students
+    return tuple(replace(s, senders=senders[s.person.key]) for s in term.students if s.person)
 
 
 def _weights(exercises: Sequence[Totals], settings: Settings) -> list[float]:
@@ -112,6 +130,7 @@ def _after_resit(first: Part, resit: Part, settings: Settings) -> Part:
         "graded",
         share,
         "the resit counts" + (f", capped at {cap:g}%" if is_capped else ""),
+        is_resit=True,
     )
 
 

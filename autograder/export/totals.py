@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from autograder.course.folder import Course
 from autograder.course.release import read_release
@@ -19,13 +19,17 @@ _RESULTS_FOR_A_CORE = 2000
 
 @dataclass(frozen=True)
 class Totals:
-    """`marks` has each person's status and total, by their key. `in_doubt` are missing, but may own held work."""
+    """`marks` has each person's status and total, by their key. `in_doubt` are missing, but may own held work.
+
+    `flagged_late` has the score and the penalty of each person whom the platform flags as late.
+    """
 
     exercise_id: str
     total_max: float
     marks: dict[int, tuple[Status, float | None]]
     in_doubt: frozenset[int] = frozenset()
     warnings: tuple[str, ...] = ()
+    flagged_late: dict[int, tuple[float, float]] = field(default_factory=dict)
 
 
 def read_totals(
@@ -57,8 +61,15 @@ def reading_totals(
                 standings = Standings(course, ledger, finder, *ledger.works_in_brief(), auto_only)
             standings.require_current()
             marks = {each.person.key: (each.status, each.total) for each in standings.all}
+            late = (each for each in standings.all if each.work and each.work.upload.late)
+            flagged = {each.person.key: (sum(each.scores.values()), each.penalty) for each in late}
             return Totals(
-                exercise_id, standings.total_max, marks, standings.in_doubt, warnings_about(standings)
+                exercise_id,
+                standings.total_max,
+                marks,
+                standings.in_doubt,
+                warnings_about(standings),
+                flagged,
             )
 
         least = 1 + _RESULTS_FOR_A_CORE // max(1, len(directory.people))

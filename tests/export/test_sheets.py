@@ -4,7 +4,7 @@ import io
 import pytest
 
 from autograder.errors import UserError
-from autograder.export.assignments import Wanted
+from autograder.export.assignments import Wanted, choose_column
 from autograder.export.filling import fill
 from autograder.export.sheets import read_sheet
 from autograder.gradebook.results import StudentResult
@@ -61,7 +61,9 @@ def filled(tmp_path):
         (tmp_path / "sheet.csv").write_text(text, encoding=encoding)
         sheet = read_sheet(tmp_path / "sheet.csv", Wanted(column, ("ex3_1",), ("own_lab",)))
         result = fill(sheet, students, 12, **options)
-        return list(csv.reader(io.StringIO(result.content().decode()))), str(dict(result.remarks))
+        return list(csv.reader(io.StringIO(result.content().decode()))), str(dict(result.remarks)) + "".join(
+            result.doubts
+        )
 
     return fill_in
 
@@ -77,7 +79,10 @@ def test_canvas_gets_one_scaled_column_and_only_students_with_a_mark(filled):
         ["Rivera, Ana", "40211", "007", "arivera", "A", "8.33"],
         ["Li, Wei", "40214", "010", "wli2", "A", "0.00"],
     ]
-    assert remarks == "{'Excused in the sheet, and left so': ['s3']}"
+    assert remarks.startswith(
+        "{'Excused in the sheet, and left so': ['s3'], 'With a mark in the sheet but none"
+    )
+    assert remarks.endswith("['s2 (6.00)']}")
 
 
 @pytest.mark.parametrize("column", ["ex 3.10", "12", "Ex 3.10 (12)"])
@@ -100,7 +105,8 @@ def test_work_from_elsewhere_is_placed_by_id_or_by_a_name_that_nobody_shares(fil
 def test_two_marks_for_one_row_are_both_left_to_the_instructor(filled):
     rows, remarks = filled(CANVAS, marked("007", 1), marked("arivera", 2), marked("008", 3))
     assert [row[1] for row in rows[2:]] == ["40212"]
-    assert "['007', 'arivera']" in remarks
+    assert "007: Line 4 also fits arivera." in remarks
+    assert "arivera: Line 4 also fits 007." in remarks
 
 
 def test_moodle_keeps_every_cell_but_the_new_grades(filled):
@@ -143,7 +149,8 @@ def test_canvas_is_told_who_is_excused_and_its_own_na_is_left(filled):
 @pytest.mark.parametrize(("delimiter", "encoding"), [(",", "utf-8-sig"), ("\t", "utf-16")])
 def test_blackboard_gets_its_own_heading_back_and_only_students_with_a_mark(filled, delimiter, encoding):
     sheet = BLACKBOARD.replace('","', f'"{delimiter}"')
-    rows, _ = filled(sheet, marked("a", 9, login="arivera"), marked("008", None), encoding=encoding)
+    rows, remarks = filled(sheet, marked("a", 9, login="arivera"), marked("008", None), encoding=encoding)
+    assert "different mark" not in remarks
     assert [row[2:4] + row[6:] for row in rows] == [
         ["Username", "Student ID", "Exercise 3.1 [draft] [Total Pts: 24 Score] |2730988"],
         ["arivera", "007", "18.00"],
@@ -170,7 +177,8 @@ def test_an_id_under_a_classmates_name_is_not_filled(filled):
         marked("007", 1, name="Ben Okafor", number="007"),
         marked("6", 2, name="Ana Rivera", number="6"),
     )
-    rows, _ = filled(CANVAS, *students, marked("010", 3))
+    rows, remarks = filled(CANVAS, *students, marked("010", 3))
+    assert "007: Line 4 has their id with the name Rivera, Ana." in remarks
     assert [row[2] for row in rows[2:]] == ["010"]
 
 
@@ -194,7 +202,7 @@ def test_a_sheet_without_a_maximum_takes_one_from_the_instructor(filled):
         ("Student,ID,Section,Own lab (5)\nAna,1,A,\n", marked("007", 1), "seems to be another assignment"),
         ("Student,ID,Section,Exercise 3.1 resit (5)\nAna,1,A,\n", marked("007", 1), "seems to be another"),
         (BLACKBOARD.replace("24 Score", "24 Percentage"), marked("007", 1), "not in points"),
-        (CANVAS, marked("a", 1, name="Ana Rivera", number="s9"), "None of the 1 students"),
+        (CANVAS, marked("a", 1, name="Ana Rivera", number="s9"), "No student with a mark .* the roster has"),
         (CANVAS.replace("10.00", '"1,000"'), marked("007", 1), 'maximum as "1,000"'),
         (CANVAS.replace("40212", "40211"), marked("007", 1), "share the id 40211"),
         (CANVAS, marked("007", None), "--auto-only"),
@@ -205,3 +213,24 @@ def test_a_sheet_without_a_maximum_takes_one_from_the_instructor(filled):
 def test_a_sheet_that_cannot_be_filled_safely_is_refused(filled, text, student, cause):
     with pytest.raises(UserError, match=cause):
         filled(text, student)
+
+
+@pytest.mark.parametrize(
+    ("names", "titles", "others"),
+    [
+        (
+            ("ex3_1",),
+            ["Homework", "Set 3 (77)", "Homework 3.1", "Week 5: lab 03.1", "Exercise 3.1, due 5 May"],
+            ["Homework 3.2", "Homework 3.10 (31)", "Quiz 1", "Homework 3.1 resit"],
+        ),
+        (("ex3_1_resit",), ["Homework 3.1 retake"], ["Homework 3.1"]),
+        (("own_lab",), ["Lab"], ["Homework 3.2"]),
+        ((), ["Coursework", "Term 1 total"], ["Homework 3.2"]),
+    ],
+)
+def test_the_only_column_is_filled_unless_its_title_is_another_assignments(names, titles, others):
+    for title in titles:
+        assert choose_column("sheet.csv", {5: (title,)}, Wanted(names=names)) == 5
+    for title in others:
+        with pytest.raises(UserError, match="seems to be another assignment"):
+            choose_column("sheet.csv", {5: (title,)}, Wanted(names=names))

@@ -160,10 +160,10 @@ class Classroom:
         self.run("total", "--auto-only", "--missing-as-zero", "--out", "term.csv")
         return [row["student_id"] for row in self.read("term.csv") if "counted as 0" in row["notes"]]
 
-    def fill(self, sheet, *options, exercise=FIRST):
+    def fill(self, sheet, *options, exercise=FIRST, command="export"):
         """The rows of the filled sheet, and what the command said."""
         self.write("sheet.csv", sheet)
-        said = self.run("export", exercise, "--into", "sheet.csv", "--out", "filled.csv", *options)
+        said = self.run(command, exercise, "--into", "sheet.csv", "--out", "filled.csv", *options)
         return [list(row.values()) for row in self.read("filled.csv")], said
 
 

@@ -41,18 +41,49 @@ def test_a_page_of_the_instructors_own_is_not_replaced(room, command, name):
     assert "not a page that clinreg wrote" in room.run(command, FIRST, fails=True)
 
 
-def test_lateness_is_charged_once_on_canvas(room):
+@pytest.mark.parametrize("command", ["export", "total"])
+def test_lateness_is_charged_once_on_canvas(room, command):
     room.grade(canvas("ana_LATE", 11, 1, work("a")) | canvas("ben", 12, 2, work("b")))
     for student in ("11", "12"):
         room.mark(student, 2)
     late = f"[exercises.{FIRST}]\npenalty_percent_per_day = 10\ndays_late = {{ 11 = 1, 12 = 1 }}"
     for setting, marks in {"false": ["7.90", "7.90"], "true": ["9.00", "7.90"]}.items():
         room.settings(f"canvas_deducts_late = {setting}\n{late}")
-        assert [row[-1] for row in room.fill(CANVAS)[0][1:]] == marks
+        assert [row[-1] for row in room.fill(CANVAS, command=command)[0][1:]] == marks
     room.settings(late)
     assert "canvas_deducts_late" in room.run(
-        "export", FIRST, "--into", "sheet.csv", "--out", "o.csv", fails=True
+        command, FIRST, "--into", "sheet.csv", "--out", "o.csv", fails=True
     )
+
+
+LATE_ANA = f"canvas_deducts_late = true\n[exercises.{FIRST}]\npenalty_percent_per_day = 10\ndays_late = {{ 11 = 1 }}\n"
+
+
+def test_a_total_in_a_column_of_its_own_keeps_the_penalty(room):
+    room.settings(LATE_ANA)
+    for exercise in (FIRST, SECOND):
+        room.grade(canvas("ana_LATE", 11, 1, work("a")), exercise)
+    rows, _ = room.fill(CANVAS.replace("Exercise 3.1", "Term total"), "--auto-only", command="total")
+    assert rows[1][-1] == "9.90"
+    rows, _ = room.fill(CANVAS.replace("Exercise 3.1", "Coursework"), SECOND, "--auto-only", command="total")
+    assert rows[1][-1] == "10.45"
+
+
+def test_canvas_is_not_left_to_deduct_from_a_resit(room):
+    room.settings(f'{LATE_ANA}[exercises.{SECOND}]\nresit_of = "{FIRST}"')
+    room.grade(canvas("ana_LATE", 11, 1, work("a")) | canvas("ben", 12, 2, work("b")))
+    room.grade(canvas("ana", 11, 3, work("a")), SECOND)
+    rows, said = room.fill(CANVAS, "--auto-only", command="total")
+    assert [row[0] for row in rows[1:]] == ["Ben"]
+    assert "enter these by hand: 11 (11)" in said
+
+
+def test_only_students_with_a_total_are_said_to_be_given_zero(room):
+    room.roster("id\ns1\ns2\ns3\n")
+    room.grade(folder("s1", work("s1")) | folder("s2", b"{"))
+    room.grade(folder("s1", work("s1")), SECOND)
+    said = room.run("total", "--auto-only", "--missing-as-zero", "--out", "term.csv")
+    assert "Given 0 for missing work (1): s3\n" in said
 
 
 def test_another_exercises_only_column_is_not_filled(room):
