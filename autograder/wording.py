@@ -1,6 +1,6 @@
 """Puts numbers and reasons into the sentences that people read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def points(value: float) -> str:
@@ -10,6 +10,11 @@ def points(value: float) -> str:
 def counted(count: float, noun: str) -> str:
     shown = points(count)
     return f"{shown} {noun}{'' if shown == '1' else 's'}"
+
+
+def listed(names: Sequence[str], most: int) -> str:
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")
 
 
 def in_one_line(sentences: Iterable[str]) -> str:

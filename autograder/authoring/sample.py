@@ -3,10 +3,13 @@
 import json
 import math
 import random
+import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.authoring.sample_answers import vary, written_answers
+from autograder.course.folder import Course
+from autograder.course.outputs import outputs_of
 from autograder.errors import UserError
 from autograder.exercise.question import Question, Value
 from autograder.notebooks.assignment import Assignment
@@ -27,6 +30,7 @@ class SampleStudent:
 
 
 def write_class(
+    course: Course,
     assignment: Assignment,
     folder: Path,
     students: int,
@@ -45,34 +49,43 @@ def write_class(
             "docs/r.md says how to add R to an exercise.",
         )
     in_r = RAssignment(assignment) if language == "r" else None
+    suffix = ".Rmd" if in_r else ".ipynb"
     written = [SampleStudent(f"sample{number:04}") for number in range(1, students + 1)]
-    paths = [folder / student.id / f"{assignment.exercise.id}.ipynb" for student in written]
+    paths = [folder / student.id / f"{assignment.exercise.id}{suffix}" for student in written]
     if strangers := [entry for entry in folder.glob("*") if not entry.name.startswith(("sample", "."))]:
         raise UserError(
             f"{folder} already holds {strangers[0].name}.",
             "Choose an empty folder, so that sample work is not mixed with real work.",
         )
-    to_run = []
+    texts = {}
     for number, (student, path) in enumerate(zip(written, paths, strict=True), 1):
         student.forgot_id = mixed and assignment.salt is not None and number % 50 == 7
         typed_id = "" if student.forgot_id else student.id
         questions = assignment.questions(typed_id, language) if mixed else {}
         if in_r:
             prose = written_answers(assignment, student.id, questions) if mixed else {}
-            path.parent.mkdir(parents=True, exist_ok=True)
-            document = answered_in_r(in_r, typed_id, _answers(student, questions), prose)
-            path.with_suffix(".Rmd").write_text(document, encoding="utf-8")
+            texts[path] = answered_in_r(in_r, typed_id, _answers(student, questions), prose).encode()
             continue
         notebook = answered(assignment, typed_id, _answers(student, questions))
         if mixed:
             vary(assignment, notebook, student.id, questions)
         if cleared or not _is_saved(path, notebook):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(notebook_text(notebook), encoding="utf-8")
-            to_run.append(path)
-    if to_run and not cleared:
-        run_and_save(to_run)
+            texts[path] = notebook_text(notebook).encode()
+    _save(course, assignment.exercise.id, texts, run=not (cleared or in_r))
     return written
+
+
+def _save(course: Course, exercise_id: str, texts: dict[Path, bytes], run: bool) -> None:
+    with course.locked(), tempfile.TemporaryDirectory() as scratch:
+        outputs = outputs_of(course, exercise_id, "sample", "Choose an empty folder.")
+        outputs.require_replaceable(texts)
+        drafts = {path: Path(scratch, f"{number}.ipynb") for number, path in enumerate(texts) if run}
+        for path, draft in drafts.items():
+            draft.write_bytes(texts[path])
+        if drafts:
+            run_and_save(list(drafts.values()))
+        for path, text in texts.items():
+            outputs.write(path, drafts[path].read_bytes() if run else text)
 
 
 def answered(assignment: Assignment, typed_id: str, answers: dict[str, str]) -> Notebook:

@@ -35,7 +35,8 @@ def sample(
     from autograder.course.folder import Course
     from autograder.grading.setup import load_assignment
 
-    write_class(load_assignment(Course.find(), exercise_id), folder, students, mixed, cleared, language)
+    course = Course.find()
+    write_class(course, load_assignment(course, exercise_id), folder, students, mixed, cleared, language)
     files = counted(students, "sample R Markdown file" if language == "r" else "sample notebook")
     typer.echo(f"Wrote {files}. Next: clinreg grade {exercise_id} {folder}")
     typer.echo("Sample work then stays in the gradebook, so grade it only in a trial course.")

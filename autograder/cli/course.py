@@ -55,7 +55,7 @@ def release(
         from autograder.site.course_site import read_site_settings, refuse_practice_for_marks
 
         refuse_practice_for_marks(read_site_settings(course), [exercise_id])
-    path = setup.release(course, exercise_id, same_data)
+    path = setup.release(course, exercise_id, same_data, typer.echo)
     typer.echo(f"Hand out {os.path.relpath(path)}")
     if (in_r := path.with_suffix(".Rmd")).exists():
         typer.echo(f"For students who work in R, hand out {os.path.relpath(in_r)}")

@@ -62,7 +62,7 @@ def grade_sample_class(folder: Path, exercise: str) -> str:
         settings.write_text(link + settings.read_text(encoding="utf-8"), encoding="utf-8")
     course = Course(root)
     setup.release(course, exercise)
-    write_class(setup.load_assignment(course, exercise), handed_in, STUDENTS, mixed=True)
+    write_class(course, setup.load_assignment(course, exercise), handed_in, STUDENTS, mixed=True)
     results = pipeline.grade(course, exercise, handed_in).results
     write_feedback(course, results)
     write_report(course, results)

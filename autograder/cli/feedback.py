@@ -32,7 +32,7 @@ def feedback(
     course = Course.find()
     with course.locked():  # No regrade may come between the marks and the notebooks that they belong to.
         results = graded_results(course, exercise_id)
-        written = write_feedback(course, results, reveal, zip_to)
+        written = write_feedback(course, results, reveal, zip_to, typer.echo)
     shown = "are shown" if reveal else "are hidden; --reveal shows them"
     pages = counted(len(written.pages), "feedback page")
     typer.echo(f"Wrote {pages} to {written.folder}. Right values {shown}.")
@@ -47,14 +47,13 @@ def feedback(
     if zip_to:
         platforms = {student.upload.sender.platform for student in results.students if student.upload}
         typer.echo(" ".join([f"Wrote {zip_to}.", *(v for k, v in WHERE_TO_UPLOAD.items() if k in platforms)]))
-        name_students(
-            "Not in the zip, as the platform could not take a page back for that file", written.not_in_zip
-        )
-        if platforms & WHERE_TO_UPLOAD.keys():
-            others = [
-                s for s in results.students if s.upload and s.upload.sender.platform not in WHERE_TO_UPLOAD
-            ]
-            name_students("Not handed in through the platform, so send their pages yourself", others)
+        others = [s for s in results.students if s.upload and s.upload.sender.platform not in WHERE_TO_UPLOAD]
+        for meaning, students in {
+            "Not in the zip, as the platform could not take a page back for that file": written.not_in_zip,
+            "Not in the zip, as another member of the group handed it in": written.other_members,
+            "Not handed in through the platform": others if platforms & WHERE_TO_UPLOAD.keys() else [],
+        }.items():
+            name_students(f"{meaning}. Send their pages yourself", students, most=len(students))
 
 
 def report(exercise_id: ExerciseId) -> None:
@@ -64,7 +63,7 @@ def report(exercise_id: ExerciseId) -> None:
 
     course = Course.find()
     results = graded_results(course, exercise_id)
-    typer.echo(f"Wrote {write_report(course, results)}.")
+    typer.echo(f"Wrote {write_report(course, results, typer.echo)}.")
 
 
 COMMANDS = [feedback, report]

@@ -1,5 +1,6 @@
 """Commands that give marks: grade, accept and dismiss."""
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -99,14 +100,17 @@ def accept(
     """Let a held submission count, or grade another file in its place."""
     from autograder.course.folder import Course
     from autograder.grading import decisions
-    from autograder.grading.summary import standing
+    from autograder.grading.summary import for_the_whole_group, standing
 
     course = Course.find()
     with _in_turn(course):
         result, total_max = decisions.accept(
             course, exercise_id, student, file, data_id=data_id.strip(), sandbox=not no_sandbox
         )
+        members = decisions.members_of(course, exercise_id, student) if result.group else []
     typer.echo(standing(result, total_max))
+    if members[1:]:
+        typer.echo(for_the_whole_group(members))
     if result.status == "held" and result.notebook:
         typer.echo(f"To let it count even so: clinreg accept {exercise_id} {result.student_id}")
 
@@ -115,11 +119,17 @@ def dismiss(exercise_id: ExerciseId, student: StudentId) -> None:
     """Leave a submission out, such as a stray file or your own trial."""
     from autograder.course.folder import Course
     from autograder.grading import decisions
+    from autograder.grading.summary import for_the_whole_group
 
     course = Course.find()
     with _in_turn(course):
-        decisions.dismiss(course, exercise_id, student)
-    typer.echo(f"Left out, and nothing was deleted. To bring it back: clinreg accept {exercise_id} {student}")
+        members = decisions.dismiss(course, exercise_id, student)
+    typer.echo(
+        f"Left out, and nothing was deleted. To bring it back: clinreg accept {exercise_id} {shlex.quote(student)}"
+    )
+    if members[1:]:
+        typer.echo(for_the_whole_group(members))
+        typer.echo("To leave out only one member, bring it back, and take them out of the group.")
 
 
 @contextmanager

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from autograder.errors import UserError
+from autograder.wording import listed
 
 if TYPE_CHECKING:
     from autograder.course.folder import Course
@@ -21,7 +22,7 @@ def graded_results(course: "Course", exercise_id: str, auto_only: bool = False) 
 
     results = read_results(course, exercise_id, auto_only)
     if not _has_work(student.status for student in results.students):
-        raise _not_graded(exercise_id)
+        raise _no_work(course, exercise_id)
     _warn(results.warnings)
     return results
 
@@ -40,25 +41,41 @@ def graded_totals(
         if _has_work(status for status, _ in exercise.marks.values()):
             found.append(exercise)
         elif exercise.exercise_id in wanted:
-            raise _not_graded(exercise.exercise_id)
+            raise _no_work(course, exercise.exercise_id)
     if not found:
+        if handed_in := [name for name in released if _has_any_work(course, name)]:
+            raise _no_work(course, handed_in[0])
         raise UserError("No exercise has been graded yet.", "Run: clinreg grade ID PATH")
     _warn(warning for exercise in found for warning in exercise.warnings)
     return found, directory
 
 
-def name_students(meaning: str, students: Sequence["StudentResult"]) -> None:
+def name_students(meaning: str, students: Sequence["StudentResult"], most: int = MOST_NAMED) -> None:
     if students:
         ids = [student.student_id for student in students]
-        more = f" and {len(ids) - MOST_NAMED} more" if ids[MOST_NAMED:] else ""
-        typer.echo(f"{meaning} ({len(ids)}): {', '.join(ids[:MOST_NAMED])}{more}")
+        typer.echo(f"{meaning} ({len(ids)}): {listed(ids, most)}")
 
 
 def _has_work(statuses: Iterable[str]) -> bool:
     return any(status not in ("missing", "excused") for status in statuses)
 
 
-def _not_graded(exercise_id: str) -> UserError:
+def _has_any_work(course: "Course", exercise_id: str) -> bool:
+    from autograder.gradebook.database import connect
+    from autograder.gradebook.ledger import Ledger
+
+    with course.locked(), connect(course) as connection:
+        return any(
+            work.members for work in Ledger(connection, exercise_id).works(with_outcomes=False).values()
+        )
+
+
+def _no_work(course: "Course", exercise_id: str) -> UserError:
+    if _has_any_work(course, exercise_id):
+        return UserError(
+            f"{exercise_id} has no work that counts. All of it was dismissed, or is from excused students.",
+            f"To bring dismissed work back: clinreg accept {exercise_id} STUDENT",
+        )
     return UserError(f"{exercise_id} has not been graded yet.", f"Run: clinreg grade {exercise_id} PATH")
 
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from autograder.errors import UserError
 from autograder.export.term import Term
 from autograder.gradebook.results import Results
+from autograder.people.groups import is_from_another_member
 
 # By student id, the mark before its penalty. None for a resit's mark, from which Canvas must not deduct.
 LateMarks = Mapping[str, float | None]
@@ -15,6 +16,7 @@ def late_in_exercise(results: Results) -> LateMarks:
         student.student_id: sum(mark.score or 0.0 for mark in student.marks.values())
         for student in results.students
         if student.total is not None and student.penalty and student.upload and student.upload.late
+        if not is_from_another_member(student.group, student.upload.sender, student.senders)
     }
 
 
@@ -22,12 +24,17 @@ def late_in_term(term: Term) -> LateMarks:
     """For a term of one exercise."""
     (exercise,), late = term.exercises, dict[str, float | None]()
     for student in term.students:
-        if student.total is not None and student.person and student.person.key in exercise.flagged_late:
-            score, penalty = exercise.flagged_late[student.person.key]
-            if term.parts[student.student_id][0].is_resit:
-                late[student.student_id] = None
-            elif penalty:
-                late[student.student_id] = score / exercise.total_max * term.total_max
+        work = exercise.flagged_late.get(student.person.key) if student.person else None
+        if (
+            work is None
+            or student.total is None
+            or is_from_another_member(work.group, work.sender, student.senders)
+        ):
+            continue
+        if term.parts[student.student_id][0].is_resit:
+            late[student.student_id] = None
+        elif work.penalty:
+            late[student.student_id] = work.score / exercise.total_max * term.total_max
     return late
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from autograder.course.folder import Course
 from autograder.course.release import read_release
@@ -13,15 +14,23 @@ from autograder.gradebook.standings import Standings, Status
 from autograder.gradebook.warnings import warnings_about
 from autograder.grading.cores import on_all_cores
 from autograder.people.directory import Directory, Finder
+from autograder.people.sender import Sender
 
 _RESULTS_FOR_A_CORE = 2000
+
+
+class FlaggedLate(NamedTuple):
+    score: float
+    penalty: float
+    sender: Sender
+    group: str
 
 
 @dataclass(frozen=True)
 class Totals:
     """`marks` has each person's status and total, by their key. `in_doubt` are missing, but may own held work.
 
-    `flagged_late` has the score and the penalty of each person whom the platform flags as late.
+    `flagged_late` has the people whose work the platform flags as late.
     """
 
     exercise_id: str
@@ -29,7 +38,7 @@ class Totals:
     marks: dict[int, tuple[Status, float | None]]
     in_doubt: frozenset[int] = frozenset()
     warnings: tuple[str, ...] = ()
-    flagged_late: dict[int, tuple[float, float]] = field(default_factory=dict)
+    flagged_late: dict[int, FlaggedLate] = field(default_factory=dict)
 
 
 def read_totals(
@@ -61,8 +70,13 @@ def reading_totals(
                 standings = Standings(course, ledger, finder, *ledger.works_in_brief(), auto_only)
             standings.require_current()
             marks = {each.person.key: (each.status, each.total) for each in standings.all}
-            late = (each for each in standings.all if each.work and each.work.upload.late)
-            flagged = {each.person.key: (sum(each.scores.values()), each.penalty) for each in late}
+            flagged = {
+                s.person.key: FlaggedLate(
+                    sum(s.scores.values()), s.penalty, s.work.upload.sender, s.work.group
+                )
+                for s in standings.all
+                if s.work and s.work.upload.late
+            }
             return Totals(
                 exercise_id,
                 standings.total_max,

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from autograder.course.folder import Course
+from autograder.course.outputs import named_outputs
 from autograder.errors import UserError
 from autograder.feedback.page import Page
 from autograder.gradebook.results import StudentResult
+from autograder.people.groups import is_from_another_member, is_sent_as
 from autograder.people.ids import safe_id
 from autograder.people.sender import DEFAULT_GROUP
-
-SIGNATURE = b"clinreg feedback, format 1"
 
 
 def page_name(student: StudentResult) -> str:
@@ -35,6 +36,18 @@ def archive_entry(exercise_id: str, student: StudentResult, page: Page) -> tuple
         folder = f"{_one_part(person).replace('_', ' ')}_{number}_assignsubmission_file"
         return f"{folder}/{exercise_id}-feedback.html", page.whole.encode()
     return page_name(student), page.whole.encode()
+
+
+def goes_to_whole_group(student: StudentResult) -> bool:
+    """In a group assignment, the platform passes the one file to every member."""
+    return student.upload is not None and is_sent_as(student.group, student.upload.sender)
+
+
+def goes_to_another_member(student: StudentResult) -> bool:
+    """In an individual assignment, the platform gives the file only to the member who handed the work in."""
+    if student.upload is None or student.upload.sender.platform not in ("canvas", "moodle"):
+        return False
+    return is_from_another_member(student.group, student.upload.sender, student.senders)
 
 
 def _for_canvas(name: str, exercise_id: str, page: Page) -> tuple[str, bytes] | None:
@@ -72,25 +85,17 @@ def _one_part(name: str) -> str:
 
 
 @contextmanager
-def new_archive(path: Path) -> Iterator[zipfile.ZipFile]:
-    """The zip appears whole or not at all, and replaces nothing but an earlier zip of feedback."""
+def new_archive(course: Course, path: Path) -> Iterator[zipfile.ZipFile]:
+    """The zip appears whole or not at all, and replaces nothing but an unchanged file of ours."""
     if path.suffix.lower() != ".zip":
         raise UserError(f"Cannot write a zip to {path}.", "Give --zip a name ending in .zip.")
-    if path.exists() and not _is_feedback(path):
-        raise UserError(f"{path} exists and is not a zip of feedback.", "Give --zip another name.")
+    outputs = named_outputs(course, "--zip")
+    outputs.require_replaceable([path])
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.partial")
     try:
         with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.comment = SIGNATURE
             yield archive
-        partial.replace(path)
+        outputs.move_in(partial, path)
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _is_feedback(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == SIGNATURE

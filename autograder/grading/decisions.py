@@ -17,7 +17,7 @@ from autograder.gradebook.results import StudentResult
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
-from autograder.people.directory import Finder, Link, Sighting
+from autograder.people.directory import Finder, Link, Person, Sighting
 from autograder.people.groups import group_key
 from autograder.people.sender import LABELLED, Sender
 
@@ -87,11 +87,18 @@ def accept(
         return grade_one(arrivals, runner, work.key)
 
 
-def dismiss(course: Course, exercise_id: str, student: str) -> None:
-    """Leaves work out of every result. Its files and marks are kept, and `accept` brings it back."""
+def dismiss(course: Course, exercise_id: str, student: str) -> list[Person]:
+    """Leaves work out, and gives the people whose it is. Its files and marks are kept for `accept`."""
     with open_exercise(course, exercise_id) as arrivals:
         work = _require(arrivals, student)
         arrivals.record([], [replace(_standing(arrivals, work), dismissed=True)])
+        return [arrivals.directory.people[key] for key in work.members]
+
+
+def members_of(course: Course, exercise_id: str, student: str) -> list[Person]:
+    """All who share a student's work."""
+    with open_exercise(course, exercise_id) as arrivals:
+        return [arrivals.directory.people[key] for key in _require(arrivals, student).members]
 
 
 def _as_it_is(arrivals: Arrivals, student: str, data_id: str) -> Decision:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from autograder.course.files import write_whole
 from autograder.course.folder import Course
+from autograder.course.outputs import Say, set_aside
 from autograder.course.release import Release, keep_r_design, keep_wordings, write_release
 from autograder.errors import UserError
 from autograder.gradebook.assignment import enter_assignment
@@ -16,6 +16,7 @@ from autograder.gradebook.generating import released_text
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.people import read_directory
 from autograder.gradebook.records import Question
+from autograder.grading.release_files import files_to_set_aside, release_outputs
 from autograder.repair.template import Template
 
 if TYPE_CHECKING:
@@ -48,17 +49,27 @@ def draft_of(assignment: "Assignment", questions: tuple[Question, ...]) -> Draft
     return Draft(exercise.id, record, questions, source, handed_out, wordings, r_design)
 
 
-def store(course: Course, draft: Draft) -> Path:
+def store(course: Course, draft: Draft, say: Say = print) -> Path:
     """Gives the notebook to hand out."""
     exercise_id, notebook = draft.exercise_id, course.released_notebook(draft.exercise_id)
+    files = {course.source_notebook(exercise_id): json.dumps(draft.source, indent=1).encode()}
+    files |= {notebook.with_suffix(suffix): text.encode() for suffix, text in draft.handed_out.items()}
+    earlier = _wordings_in(notebook) if exercise_id in course.released() else {}
+    outputs = release_outputs(course, exercise_id)
+    try:
+        unclear = files_to_set_aside(course, exercise_id, outputs, files, is_damaged=not earlier)
+    except UserError:
+        if earlier:  # Students may hold the notebook that the instructor is now told to move.
+            keep_wordings(course, exercise_id, earlier)
+        raise
     _enter_in_gradebook(course, draft)
-    if wordings := _wordings_in(notebook) | draft.wordings:
+    if wordings := earlier | draft.wordings:
         keep_wordings(course, exercise_id, wordings)
+    set_aside(course, unclear, say)
     if draft.r_design is not None:
         keep_r_design(course, exercise_id, draft.r_design)
-    write_whole(course.source_notebook(exercise_id), json.dumps(draft.source, indent=1))
-    for suffix, text in draft.handed_out.items():
-        write_whole(notebook.with_suffix(suffix), text)
+    for path, content in files.items():
+        outputs.write(path, content)
     write_release(course, exercise_id, draft.record)
     return notebook
 

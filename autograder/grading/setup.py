@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from autograder.course.files import write_whole
 from autograder.course.folder import MARKER, Course, write_record
+from autograder.course.outputs import Say
 from autograder.course.release import (
     r_design,
     read_release,
@@ -49,7 +50,7 @@ def create_course(folder: Path) -> Course:
     return Course(folder)
 
 
-def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
+def release(course: Course, exercise_id: str, same_data: bool = False, say: Say = print) -> Path:
     """Writes the notebook to hand out. Releasing again may change its wording, but never anyone's data."""
     if not re.fullmatch(r"[\w-]+", exercise_id):
         raise UserError(
@@ -60,7 +61,7 @@ def release(course: Course, exercise_id: str, same_data: bool = False) -> Path:
         if course.released():  # A missing or damaged gradebook must stop this before anything is written.
             with connect(course) as connection:
                 connection.execute("SELECT name FROM assignment")
-        return store(course, draft_release(course, exercise_id, same_data))
+        return store(course, draft_release(course, exercise_id, same_data), say)
 
 
 def draft_release(course: Course, exercise_id: str, same_data: bool) -> Draft:

@@ -3,10 +3,12 @@
 import re
 import shlex
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from autograder.gradebook.results import StudentResult
 from autograder.grading.pipeline import Report
+from autograder.people.directory import Person
+from autograder.wording import listed
 
 _MOST_NAMES = 30
 # Notes quote students' files and errors, which must not be able to steer the terminal.
@@ -30,6 +32,11 @@ def summary(report: Report, preview: bool = False) -> str:
 def standing(student: StudentResult, total_max: float) -> str:
     line = f"{_who(student)}: {_state(student, total_max)}."
     return "\n".join(map(_printable, [line, *(f"  {note}" for note in student.notes)]))
+
+
+def for_the_whole_group(members: Sequence[Person]) -> str:
+    shown = ", ".join(member.shown for member in members)
+    return _printable(f"This is a group's work, so it applies to every member: {shown}")
 
 
 def _overview(report: Report) -> Iterator[str]:
@@ -181,8 +188,7 @@ def _who(student: StudentResult) -> str:
 
 
 def _names(names: list[str]) -> str:
-    more = len(names) - _MOST_NAMES
-    return ", ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")
+    return listed(names, _MOST_NAMES)
 
 
 def _printable(line: str) -> str:

@@ -1,19 +1,23 @@
-"""Writes a page, in place of nothing but an earlier page of ours."""
+"""Makes room for pages, in place of nothing but unchanged pages of ours."""
 
+from collections.abc import Collection
 from pathlib import Path
 
-from autograder.course.files import write_whole
-from autograder.errors import UserError
+from autograder.course.folder import Course
+from autograder.course.outputs import Outputs, Say, set_aside
 
 
-def is_our_page(path: Path) -> bool:
+def make_room(
+    course: Course, outputs: Outputs, paths: Collection[Path], say: Say, old: Collection[Path] = ()
+) -> None:
+    """Stops unless all of `paths` may be written. Those of the `old` files that are our pages are taken away."""
+    # An earlier version kept no record of its pages.
+    earlier = set() if outputs.has_record else set(filter(_looks_like_ours, {*paths, *old}))
+    outputs.require_replaceable(path for path in paths if path not in earlier)
+    set_aside(course, sorted(earlier), say)
+    for path in filter(outputs.is_ours, old):
+        path.unlink()
+
+
+def _looks_like_ours(path: Path) -> bool:
     return path.is_file() and b'<main class="clinreg">' in path.read_bytes()
-
-
-def write_page(path: Path, page: str) -> None:
-    if path.exists() and not is_our_page(path):
-        raise UserError(
-            f"{path} is already there, and is not a page that clinreg wrote.",
-            "Move it, and run the command again.",
-        )
-    write_whole(path, page)

@@ -48,6 +48,16 @@ class Groups:
         return self._by_name.get(name) if name else None
 
 
+def is_sent_as(group: str, sender: Sender) -> bool:
+    """Whether the platform gives the group's name for the sender, as it does in a group assignment."""
+    return bool(group) and Groups([Group(group, ())]).sending_as(sender) is not None
+
+
+def is_from_another_member(group: str, sender: Sender, own: Iterable[Sender]) -> bool:
+    """In an individual assignment, the platform knows a group's work only as that of the member who sent it."""
+    return bool(group) and not is_sent_as(group, sender) and all(each.key != sender.key for each in own)
+
+
 def read_groups(path: Path, exercise_id: str) -> Groups:
     table = read_table(path, _header_score)
     column = table.column(*_HEADINGS) if table else None

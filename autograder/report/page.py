@@ -4,9 +4,10 @@ from pathlib import Path
 
 from autograder.copying.evidence import Evidence, find_evidence
 from autograder.course.folder import Course
+from autograder.course.outputs import Say, outputs_of
 from autograder.gradebook.missed import ItemResults, item_results
 from autograder.gradebook.results import Results
-from autograder.pages.saving import write_page
+from autograder.pages.saving import make_room
 from autograder.pages.templating import load_template
 from autograder.report.questions import common_mistakes, difficulties, unexplained_clusters
 from autograder.report.rubrics import missed_items
@@ -45,11 +46,12 @@ def report_page(
     )
 
 
-def write_report(course: Course, results: Results) -> Path:
+def write_report(course: Course, results: Results, say: Say = print) -> Path:
     path = course.root / "reports" / f"{results.exercise_id}.html"
     with course.locked():
         items = item_results(course, results.exercise_id)
-        write_page(
-            path, report_page(results, bool(course.settings.roster), items, find_evidence(course, results))
-        )
+        page = report_page(results, bool(course.settings.roster), items, find_evidence(course, results))
+        outputs = outputs_of(course, results.exercise_id, "report")
+        make_room(course, outputs, [path], say)
+        outputs.write(path, page.encode())
     return path

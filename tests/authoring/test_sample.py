@@ -11,7 +11,7 @@ def test_a_mixed_class_loses_just_the_marks_that_it_was_meant_to(tmp_path):
     course = setup.create_course(tmp_path / "course")
     setup.release(course, "ex3_1", same_data=True)
     assignment = setup.load_assignment(course, "ex3_1")
-    invented = write_class(assignment, tmp_path / "class", 14, mixed=True)
+    invented = write_class(course, assignment, tmp_path / "class", 14, mixed=True)
     results = pipeline.grade(course, "ex3_1", tmp_path / "class").results
 
     assert sum(len(student.slips) for student in invented) > 10
@@ -23,7 +23,7 @@ def test_a_mixed_class_loses_just_the_marks_that_it_was_meant_to(tmp_path):
 
     (tmp_path / "class" / "a-real-student").mkdir()
     with pytest.raises(UserError, match="a-real-student"):
-        write_class(assignment, tmp_path / "class", 1, mixed=False)
+        write_class(course, assignment, tmp_path / "class", 1, mixed=False)
 
 
 def test_the_demo_leaves_a_folder_of_other_things_alone(tmp_path):

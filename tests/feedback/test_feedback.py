@@ -164,7 +164,7 @@ def test_the_zip_replaces_only_an_earlier_zip_of_feedback(course, tmp_path):
     assert list(packed(course, tmp_path / "back.zip", None)[0]) == ["s0.html"]
     with zipfile.ZipFile(tmp_path / "submissions.zip", "w") as download:
         download.writestr("work.ipynb", "{}")
-    with pytest.raises(UserError, match="not a zip of feedback"):
+    with pytest.raises(UserError, match="not a file that this course wrote"):
         packed(course, tmp_path / "submissions.zip", None)
     assert zipfile.ZipFile(tmp_path / "submissions.zip").namelist() == ["work.ipynb"]
 

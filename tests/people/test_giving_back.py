@@ -33,12 +33,40 @@ def test_only_a_file_that_the_course_wrote_is_replaced(room, command, name):
 @pytest.mark.parametrize(
     ("command", "name"), [("feedback", "feedback/ex3_1/s1.html"), ("report", "reports/ex3_1.html")]
 )
-def test_a_page_of_the_instructors_own_is_not_replaced(room, command, name):
+def test_a_page_that_was_edited_is_not_replaced(room, command, name):
     room.grade(folder("s1", b"{"))
     for _ in range(2):
         room.run(command, FIRST)
-    room.write(name, "My own notes")
-    assert "not a page that clinreg wrote" in room.run(command, FIRST, fails=True)
+    page = (room.root / name).read_text(encoding="utf-8")
+    for text in ("My own notes", f"{page}<p>My note</p>"):
+        room.write(name, text)
+        assert "Nothing was written" in room.run(command, FIRST, fails=True)
+        assert (room.root / name).read_text(encoding="utf-8") == text
+
+    (room.root / f"records/{FIRST}/written-by-{command}.txt").unlink()  # As an earlier version left it.
+    assert "is kept in" in room.run(command, FIRST)
+    assert (room.root / "replaced/1" / name).read_text(encoding="utf-8") == text
+    assert (room.root / name).read_text(encoding="utf-8") == page
+
+
+def test_a_zip_of_feedback_that_was_added_to_is_not_replaced(room):
+    room.grade(folder("s1", b"{"))
+    room.run("feedback", FIRST, "--zip", "back.zip")
+    with zipfile.ZipFile(room.root / "back.zip", "a") as archive:
+        archive.writestr("note.txt", "Mine")
+    assert "Give --zip another name" in room.run("feedback", FIRST, "--zip", "back.zip", fails=True)
+    assert zipfile.ZipFile(room.root / "back.zip").namelist() == ["s1.html", "note.txt"]
+
+
+@pytest.mark.parametrize("options", [[], ["--language", "r"]])
+def test_sample_replaces_only_its_own_files(room, options):
+    arguments = "sample", FIRST, "class", "--students", 2, "--cleared", *options
+    room.run(*arguments)
+    room.run(*arguments, "--mixed")
+    (path,) = room.root.glob("class/sample0002/*")
+    path.write_text("Mine")
+    assert "Choose an empty folder" in room.run(*arguments, fails=True)
+    assert path.read_text() == "Mine"
 
 
 @pytest.mark.parametrize("command", ["export", "total"])
@@ -67,6 +95,16 @@ def test_a_total_in_a_column_of_its_own_keeps_the_penalty(room):
     assert rows[1][-1] == "9.90"
     rows, _ = room.fill(CANVAS.replace("Exercise 3.1", "Coursework"), SECOND, "--auto-only", command="total")
     assert rows[1][-1] == "10.45"
+
+
+@pytest.mark.parametrize("command", ["export", "total"])
+@pytest.mark.parametrize(("sender", "marks"), [("teama", ["11.00", "11.00"]), ("ana", ["11.00", "9.90"])])
+def test_canvas_deducts_only_from_the_members_whose_work_it_has(room, command, sender, marks):
+    room.roster("id,name\ns1,Ana\ns2,Ben\n")
+    room.write("groups.csv", "group,id\nTeam A,s1\nTeam A,s2\n")
+    room.settings(LATE_ANA.replace("11 =", '"Team A" =') + 'groups = "groups.csv"')
+    room.grade(canvas(f"{sender}_LATE", 11, 1, work("s1")))
+    assert [row[-1] for row in room.fill(CANVAS, "--auto-only", command=command)[0][1:]] == marks
 
 
 def test_canvas_is_not_left_to_deduct_from_a_resit(room):
@@ -112,6 +150,31 @@ def test_a_groups_feedback_goes_back_once(room):
     assert zipfile.ZipFile(room.root / "back.zip").namelist() == [
         "Team A_5_assignsubmission_file/ex3_1-feedback.html"
     ]
+
+
+@pytest.mark.parametrize(
+    "files", [moodle("Ben Okafor", 5, work("s1")), canvas("okaforben", 12, 1, work("s1"))]
+)
+def test_in_an_individual_assignment_only_the_sender_gets_a_page_and_it_is_their_own(room, files):
+    room.roster("id,name\ns1,Ana Rivera\ns2,Ben Okafor\ns3,Cy Moss\n")
+    room.write("groups.csv", "group,id\nA,s1\nA,s2\nA,s3\n")
+    room.settings(f'[exercises.{FIRST}]\ngroups = "groups.csv"')
+    room.grade(files)
+    write_whole(room.results()["s1"].notebook, work("s1"))
+    assert "Send their pages yourself (2): s1, s3" in room.run("feedback", FIRST, "--zip", "back.zip")
+    with zipfile.ZipFile(room.root / "back.zip") as archive:
+        (page,) = map(archive.read, archive.namelist())
+    assert b"Ben Okafor" in page and b"Ana Rivera" not in page
+
+
+def test_a_decision_on_a_groups_work_names_every_member(room):
+    room.write("groups.csv", "group,id\nTeam A,s1\nTeam A,s2\n")
+    room.settings(f'[exercises.{FIRST}]\ngroups = "groups.csv"')
+    room.grade(moodle("Team A", 5, work("s1")))
+    assert "every member: s1, s2" in room.run("dismiss", FIRST, "s2")
+    for command in (["export", FIRST], ["total", FIRST], ["total"]):
+        assert "All of it was dismissed" in room.run(*command, "--out", "marks.csv", fails=True)
+    assert "every member: s1, s2" in room.run("accept", FIRST, "s2")
 
 
 def test_a_term_with_a_resit_and_an_excused_student(room):

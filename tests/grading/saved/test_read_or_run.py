@@ -41,7 +41,7 @@ def graded(course, tmp_path):
 
 def test_reading_and_running_give_the_same_marks(course, assignment, tmp_path, monkeypatch):
     monkeypatch.setattr("autograder.grading.batch._WORKS_FOR_A_CORE", 2)
-    write_class(assignment, tmp_path / "class", 8, mixed=True)
+    write_class(course, assignment, tmp_path / "class", 8, mixed=True)
     read = regrade(course, tmp_path / "class")
     ran = regrade(course, rerun=True)
     assert (read.read, read.run, ran.read, ran.run) == (8, 0, 0, 8)
