@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from autograder.course.folder import Course
-from autograder.course.outputs import MOVE_IT, Outputs, Say, outputs_of, set_aside
+from autograder.course.outputs import MOVE_IT, Outputs, outputs_of
 from autograder.errors import UserError
 from autograder.gradebook.generating import released_text
 
@@ -15,7 +15,9 @@ def release_outputs(course: Course, exercise_id: str) -> Outputs:
     return outputs_of(course, exercise_id, "release", advice)
 
 
-def files_to_set_aside(course: Course, exercise_id: str, outputs: Outputs, files: Mapping[Path, bytes], is_damaged: bool) -> list[Path]:
+def files_to_set_aside(
+    course: Course, exercise_id: str, outputs: Outputs, files: Mapping[Path, bytes], is_damaged: bool
+) -> list[Path]:
     """Stops if one of the `files` was edited. `is_damaged`: grading cannot read the released notebook."""
     notebook = course.released_notebook(exercise_id)
     others = [path for path in files if path.is_file() and not outputs.is_ours(path)]

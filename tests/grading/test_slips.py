@@ -103,7 +103,7 @@ def test_held_work_that_fits_nobody_is_not_uploaded_as_a_zero(course, clinreg, a
     )
     assert out.read_text().splitlines()[1:] == ["Ana Rivera,11,s1,A,7.00"]
     assert "fits nobody on the roster" in output
-    assert "Given 0 for missing work (3): s2, s3, s4" in output
+    assert "No mark, held (4): 14, s2, s3, s4" in output
 
 
 def test_a_mistyped_id_in_the_settings_is_named_without_a_regrade(course, clinreg, assignment, tmp_path):
