@@ -7,8 +7,7 @@ from functools import cmp_to_key
 from heapq import merge
 from zoneinfo import ZoneInfo
 
-from autograder.downloads.inspection import Inspection
-from autograder.downloads.records import Upload, in_utc
+from autograder.downloads.records import Inspection, Upload, in_utc
 
 
 @dataclass(frozen=True)

@@ -2,39 +2,15 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
 
 from autograder.downloads import r_inspection
 from autograder.downloads.files import DamagedFile
-from autograder.downloads.records import Entry
+from autograder.downloads.records import PRACTICE, UNTOUCHED, Entry, Inspection
 from autograder.limits import IntakeLimits
 from autograder.r.reading import RFile, read_r_file
 from autograder.repair import code
 from autograder.repair.reading import ASK_FOR_NOTEBOOK, Cell, HandedIn, NotANotebook, read_notebook, squeezed
 from autograder.repair.template import ID_CELL, Role, Template
-
-PRACTICE = "is the book's practice notebook, which has other data than the graded one"
-UNTOUCHED = "has no work in it"
-
-
-@dataclass(frozen=True)
-class Inspection:
-    """A few facts about one file. `problem` completes a sentence that starts with the file's name.
-
-    `work` is equal for two copies that differ only in their outputs or in the tool that saved them.
-    """
-
-    problem: str = ""
-    next_step: str = ""
-    is_readable: bool = False
-    digest: str = ""
-    work: str = ""
-    typed_id: str = ""
-    is_other_exercise: bool = False
-    exercise_id: str = ""
-    has_outputs: bool = False
-    rank: int = 0
-    """Of the worked files that are handed in together, only those of the highest rank can count."""
 
 
 def inspect(entry: Entry, template: Template, limits: IntakeLimits) -> Inspection:

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 
 from autograder.downloads.attempts import Attempt, File
-from autograder.downloads.inspection import PRACTICE, UNTOUCHED
-from autograder.downloads.records import Upload
+from autograder.downloads.records import PRACTICE, UNTOUCHED, Upload
 from autograder.people.sender import LABELLED
 
 Steps = list[list[Attempt]]

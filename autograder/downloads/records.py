@@ -11,6 +11,8 @@ from autograder.frozen import Frozen
 from autograder.people.sender import Sender
 
 Fate = Literal["chosen", "held", "superseded", "ignored", "refused"]
+PRACTICE = "is the book's practice notebook, which has other data than the graded one"
+UNTOUCHED = "has no work in it"
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,26 @@ class Upload(Frozen, frozen=True):
     @property
     def senders(self) -> tuple[Sender, ...]:
         return (self.sender, *self.partners)
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """A few facts about one file. `problem` completes a sentence that starts with the file's name.
+
+    `work` is equal for two copies that differ only in their outputs or in the tool that saved them.
+    """
+
+    problem: str = ""
+    next_step: str = ""
+    is_readable: bool = False
+    digest: str = ""
+    work: str = ""
+    typed_id: str = ""
+    is_other_exercise: bool = False
+    exercise_id: str = ""
+    has_outputs: bool = False
+    rank: int = 0
+    """Of the worked files that are handed in together, only those of the highest rank can count."""
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ class _Owners:
             attempts=tuple(attempt.number for attempt in attempts),
             members=members,
             group=group.name if group else names if len(members) > 1 else "",
-            first_members=members if group else (),
+            first_members=self._directory.with_ids(members) if group else (),
             notes=choice.notes,
             held=choice.held,
             unowned=self._worked_apart(group, attempts)

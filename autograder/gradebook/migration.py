@@ -14,8 +14,7 @@ from autograder.course.files import write_whole
 from autograder.course.folder import FORMAT, MARKER, Course, write_record
 from autograder.downloads.attempts import Attempt, File, Format1
 from autograder.downloads.choosing import Decision
-from autograder.downloads.inspection import Inspection
-from autograder.downloads.records import Upload
+from autograder.downloads.records import Inspection, Upload
 from autograder.gradebook.attempts import save_attempts, save_decisions
 from autograder.gradebook.config import CONFIG_FILE, EXPORT_PLUGIN
 from autograder.gradebook.database import OWN_TABLES, from_text, transaction

@@ -12,8 +12,8 @@ from autograder.course.folder import Course
 from autograder.course.release import marking_basis
 from autograder.errors import UserError
 from autograder.gradebook.ledger import Ledger
-from autograder.gradebook.membership import outside_sender, regrouped, sharing_the_table
 from autograder.gradebook.nbgrader_rows import Marking
+from autograder.gradebook.ownership import Ownership
 from autograder.gradebook.records import Outcome
 from autograder.gradebook.typed_ids import NO_FINDING, check_typed_ids
 from autograder.gradebook.work import Work
@@ -22,7 +22,6 @@ from autograder.wording import counted
 
 Status = Literal["graded", "needs_marking", "held", "missing", "excused"]
 NOT_GRADED = Outcome("", obstacle="Not graded yet.")
-_NO_MEMBER = "It came from the account of {}, whom the table does not put in this group."
 _MAY_BE_THEIRS = "Some work has no known owner yet, and may be theirs."
 
 
@@ -69,16 +68,7 @@ class Standings:
         self.findings = check_typed_ids(works, finder)
         self._deadlines = Deadlines(course, self.exercise_id, finder)
         self.unclear_settings = tuple(self._deadlines.unclear({work.group for work in works}))
-        groups, sharing = (
-            [work for work in works if work.first_members],
-            sharing_the_table(course, self.exercise_id),
-        )
-        self._regrouped = {
-            w.key: why for w in groups if (why := regrouped(w, finder, self.exercise_id, sharing))
-        }
-        self._outsiders = {
-            w.key: who for w in groups if not w.accepted and (who := outside_sender(w, finder))
-        }
+        self._ownership = Ownership(course, self.exercise_id, finder, works)
         self.all = sorted(self._everyone(), key=lambda standing: standing.person.id)
 
     def require_current(self) -> None:
@@ -98,37 +88,24 @@ class Standings:
         found = [self._with_work(people[key], work) for key, work in members.items() if key not in excused]
         found += [Standing(people[key], "excused") for key in excused]
         others = people.keys() - members.keys() - excused
-        suspects, is_anyones = self._possible_owners()
-        self.in_doubt = frozenset(others if is_anyones else others & suspects)
+        suspects = self._ownership.suspects
+        self.in_doubt = frozenset(others if self._ownership.is_anyones else others & suspects)
         is_resit = bool(self.course.settings.of(self.exercise_id).resit_of)
         for key in others:
             if people[key].standing == "listed" and (key in suspects or not is_resit):
                 found.append(Standing(people[key], "missing", (_MAY_BE_THEIRS,) * (key in self.in_doubt)))
         return found
 
-    def _possible_owners(self) -> tuple[set[int], bool]:
-        """Who may own the work whose owner is in doubt, and whether anyone at all may."""
-        has_roster, is_anyones = bool(self.course.settings.roster), bool(self._regrouped)
-        suspects = {person.key for person in self._outsiders.values()}
-        for work in self._works:
-            for person in map(self._people.__getitem__, work.members):
-                suspects.update(person.candidates)  # Accepting work does not say whose it is.
-                if not work.accepted and has_roster and person.is_stranger and not person.candidates:
-                    is_anyones = True
-            is_anyones |= bool(work.unowned and not work.accepted)
-        return suspects, is_anyones or bool(suspects and self.course.groups_file(self.exercise_id))
-
     def _with_work(self, person: Person, work: Work) -> Standing:
         outcome = work.outcome or NOT_GRADED
-        outsider, regrouping = self._outsiders.get(work.key), self._regrouped.get(work.key)
-        whose = (
-            work.unowned,
-            _NO_MEMBER.format(outsider.shown) if outsider else "",
-            person.doubt and self._identity_doubt(person),
+        whose, regrouping = self._ownership.doubts.get(work.key, ()), self._ownership.regrouped.get(work.key)
+        who, typed = (
+            person.doubt and self._ownership.about(person),
+            self.findings.get(work.key, NO_FINDING).doubt,
         )
-        doubts = tuple(
-            filter(None, (work.held, *whose, self.findings.get(work.key, NO_FINDING).doubt, outcome.doubt))
-        )
+        doubts: tuple[str, ...] = ()
+        if work.held or whose or who or typed or outcome.doubt:
+            doubts = tuple(filter(None, (work.held, *whose, who, typed, outcome.doubt)))
         lateness = self._deadlines.lateness(person, work.upload, work.group)
         # A share of the maximum, not of the score, so that it stays right as manual marks come in.
         penalty = lateness.share_deducted and tidy(lateness.share_deducted * self.total_max)
@@ -157,11 +134,6 @@ class Standings:
                 if marking.needs_review and (marking.score is not None or marking.extra_credit):
                     outdated.append(name)
         return scores, tuple(outdated)
-
-    def _identity_doubt(self, person: Person) -> str:
-        maybe = " or ".join(self._people[key].shown for key in person.candidates[:5])
-        suggestion = f" This may be {maybe}." if maybe else ""
-        return f"{person.doubt}{suggestion} Say who it is with: clinreg who {person.id} STUDENT"
 
 
 def tidy(points: float) -> float:

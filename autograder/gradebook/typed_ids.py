@@ -26,15 +26,17 @@ NO_FINDING = IdFinding()
 
 
 def check_typed_ids(works: Iterable[Work], finder: Finder) -> dict[str, IdFinding]:
-    """By the works' keys."""
+    """By the works' keys. The usual work, with its own id that nobody else typed, is left out."""
     typists: dict[str, list[Work]] = defaultdict(list)
     for work in works:
         if work.outcome and work.outcome.typed_id:
             typists[work.outcome.typed_id].append(work)
+    people = finder.directory.people
     return {
         work.key: _compare(typed, work, [other for other in sharing[:5] if other is not work], finder)
         for typed, sharing in typists.items()
         for work in sharing
+        if sharing[1:] or not people[work.members[0]].answers_to(typed)
     }
 
 

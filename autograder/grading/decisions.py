@@ -83,7 +83,8 @@ def accept(
         work = _require(arrivals, student)
         if work.first_members:
             with transaction(arrivals.ledger.connection):
-                arrivals.ledger.save_works([work.changed(first_members=work.members)])
+                members = arrivals.directory.with_ids(work.members)
+                arrivals.ledger.save_works([work.changed(first_members=members)])
         return grade_one(arrivals, runner, work.key)
 
 

@@ -61,7 +61,8 @@ class Person(Student):
 
     def answers_to(self, typed: str) -> bool:
         """Whether an id typed in a notebook is, or has been, this person's."""
-        return bool(typed) and not self._ids.isdisjoint((id_key(typed), id_key(typed).lstrip("0")))
+        key = id_key(typed)
+        return key in self._ids or key.lstrip("0") in self._ids
 
     @cached_property
     def _ids(self) -> frozenset[str]:
@@ -118,6 +119,9 @@ class Directory:
 
     def person_of(self, sender: Sender) -> Person:
         return self.people[self.links[sender.key].person]
+
+    def with_ids(self, keys: Iterable[int]) -> tuple[tuple[int, str], ...]:
+        return tuple((key, self.people[key].id) for key in keys)
 
     def links_by_exercise(self) -> dict[str, list[Link]]:
         found = defaultdict(list)

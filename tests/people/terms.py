@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 
 from autograder.course.release import marking_basis
-from autograder.downloads.inspection import UNTOUCHED
+from autograder.downloads.records import UNTOUCHED
 from autograder.export.totals import read_totals
 from autograder.gradebook.attempts import read_attempts
 from autograder.gradebook.database import connect

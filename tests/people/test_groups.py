@@ -330,3 +330,11 @@ def test_a_student_who_is_in_no_group_and_has_no_work_is_named(room):
     set_groups(room, GROUPS + "Team B,004\n")
     room.grade(canvas("teama", 13, 900, work("001")))
     assert "not in its table of groups (1): 003." in room.run("export", FIRST, "--out", "marks.csv")
+
+
+def test_without_a_roster_new_groups_in_a_shared_table_are_held_too(room):
+    shared = f'[exercises.{SECOND}]\ngroups = "groups.csv"'
+    set_groups(room, pairs(1), shared)
+    room.grade(TWO_TEAMS)
+    set_groups(room, pairs(1).replace("A,s2", "B,s2").replace("B,s3", "A,s3"), shared)
+    assert set(room.versions().values()) == {"held"}
