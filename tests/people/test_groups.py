@@ -338,3 +338,17 @@ def test_without_a_roster_new_groups_in_a_shared_table_are_held_too(room):
     room.grade(TWO_TEAMS)
     set_groups(room, pairs(1).replace("A,s2", "B,s2").replace("B,s3", "A,s3"), shared)
     assert set(room.versions().values()) == {"held"}
+
+
+def test_saying_who_a_partner_is_looks_at_every_attempt_of_everyone_concerned(room):
+    room.roster(ROSTER)
+    stranger = ("Cyril Other", "x9", "x9@y.org")
+    room.grade(
+        gradescope(
+            (1, 1, work("x9", "pair"), ANA, stranger),
+            (2, 2, work("001", "ana"), ANA),
+            (3, 3, work("003", "cy"), CY),
+        )
+    )
+    room.run("who", "x9", "003")
+    assert room.versions() == {"001": "ana", "002": "missing", "003": "cy"}
