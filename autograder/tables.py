@@ -20,6 +20,8 @@ LARGEST_TABLE_MB = 20
 _ROWS_SEARCHED = 50
 # "40211.0" is what a data frame makes of a whole number.
 _TEXT_MARKERS = re.compile(r"""^="(.*)"$|^'(?=\d)|^(\d+)\.0$""")
+# Colour codes, and the characters that show nothing and are not spaces.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
 _SAVE_AS = 'Save it as "CSV UTF-8" or as an .xlsx workbook, and use that file.'
 
 
@@ -32,7 +34,7 @@ class Row:
         """A cell without the spaces and text markers that people and spreadsheets put around it."""
         if column is None or column >= len(self.cells):
             return ""
-        text = " ".join(self.cells[column].replace("\u200b", "").replace("\ufeff", "").split())
+        text = " ".join(_INVISIBLE.sub("", self.cells[column]).split())
         marked = _TEXT_MARKERS.match(text)
         return (marked[1] or marked[2] or text[marked.end() :]) if marked else text
 

@@ -167,7 +167,7 @@ def _grade(filled: Filled, line: Line, who: str, value: float | None) -> str:
     if before.casefold() not in _NO_MARK and (value is None or number_in(before) != value):
         change = f"{who} ({before} to {'EX' if value is None else f'{value:g}'})"
         filled.remarks["Given a different mark from the one in the sheet"].append(change)
-    return "EX" if value is None else f"{value:.2f}".replace(".", "," if "," in sheet.maximum_text else ".")
+    return "EX" if value is None else f"{value:.2f}".replace(".", sheet.decimal_mark)
 
 
 def _comment(filled: Filled, line: Line, student: StudentResult, comment: str) -> dict[int, str]:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -13,8 +14,17 @@ from autograder.people.columns import Student, StudentColumns, is_participant, p
 from autograder.tables import Row, Table, heading_key, read_table
 
 _NUMBER = re.compile(r"\d+(?:[.,](?:\d{1,2}|\d{4,}))?|\d[.,]\d+[Ee][+-]?\d\d?")
-_CANVAS_STUDENT = re.compile(
-    r"student|(last|first)name|id|sis(user|login)id|integrationid|rootaccount|section"
+# Canvas finds these columns by their order.
+_CANVAS_STUDENT = (
+    "student",
+    "lastname",
+    "firstname",
+    "id",
+    "sisuserid",
+    "sisloginid",
+    "integrationid",
+    "rootaccount",
+    "section",
 )
 _CANVAS_TOTALS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)")
 _BLACKBOARD_ITEM = re.compile(
@@ -57,6 +67,11 @@ class Sheet:
     @property
     def heading(self) -> str:
         return self.top[0].text(self.grade_column)
+
+    @cached_property
+    def decimal_mark(self) -> str:
+        numbers = (self.maximum_text, *(line.row.text(self.grade_column) for line in self.lines))
+        return "," if any("," in text and number_in(text) is not None for text in numbers) else "."
 
 
 def read_sheet(path: Path, wanted: Wanted) -> Sheet:
@@ -115,7 +130,7 @@ def _students(table: Table) -> Iterator[tuple[Row, Student]]:
 
 def _canvas(table: Table, wanted: Wanted) -> Sheet:
     headings = _headings(table)
-    own = [index for index, text in headings.items() if _CANVAS_STUDENT.fullmatch(heading_key(text))]
+    own = [index for key in _CANVAS_STUDENT for index, text in headings.items() if heading_key(text) == key]
     others = {i: text for i, text in headings.items() if i not in own and not _CANVAS_TOTALS.search(text)}
     titles = {index: (text, *re.split(r" \((?=\d+\)$)", text)) for index, text in others.items()}
     numbered = {index: forms for index, forms in titles.items() if len(forms) > 2}

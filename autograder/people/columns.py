@@ -21,7 +21,6 @@ _HEADINGS = {
 }
 _KNOWN_HEADINGS = frozenset(" ".join(_HEADINGS.values()).split())
 _PLACEHOLDERS = frozenset({"-", "--", "—", "–", "?", "n/a", "#n/a", "null", "none", "nan"})
-_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|[\x00-\x1f\x7f-\x9f]")
 _NOT_A_STUDENT = re.compile(r"points possible|(grand |sub)?totals?\b.*|# .*", re.IGNORECASE)
 # A name may end in "K." or "Sr.", but not in a whole word or a number with a full stop.
 _REMARK = re.compile(r": | (?:[a-z]{2}\w*|\w{5,}|\S*\d)\.$")
@@ -96,7 +95,7 @@ class StudentColumns:
         """None for a platform's own rows, and for the totals and remarks that people put below a list."""
         value = dict.fromkeys(_HEADINGS, "")
         for role, column in self._columns.items():
-            text = _TERMINAL_CODES.sub("", row.text(column))
+            text = row.text(column)
             # Brightspace writes "#" before ids and user names.
             value[role] = "" if text.casefold() in _PLACEHOLDERS else text.removeprefix("#")
         number, canvas_id = self._as_typed(row, value["number"]), self._as_typed(row, value["canvas"])

@@ -234,3 +234,15 @@ def test_the_only_column_is_filled_unless_its_title_is_another_assignments(names
     for title in others:
         with pytest.raises(UserError, match="seems to be another assignment"):
             choose_column("sheet.csv", {5: (title,)}, Wanted(names=names))
+
+
+def test_canvas_gets_its_columns_back_in_the_order_that_it_reads(filled):
+    rows, _ = filled(
+        "Set 3 (7),Section,ID,Student\n,A,40211,Ana\n", marked("a", 6, "canvas", "40211"), out_of=5
+    )
+    assert rows == [["Student", "ID", "Section", "Set 3 (7)"], ["Ana", "40211", "A", "2.50"]]
+
+
+def test_a_decimal_comma_in_the_marks_is_kept_though_the_maximum_has_none(filled):
+    sheet = BRIGHTSPACE.replace(",", ";").replace(";6;", ";6,5;")
+    assert filled(sheet, marked("007", 9))[0][1][2] == "18,00"

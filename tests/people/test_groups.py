@@ -352,3 +352,10 @@ def test_saying_who_a_partner_is_looks_at_every_attempt_of_everyone_concerned(ro
     )
     room.run("who", "x9", "003")
     assert room.versions() == {"001": "ana", "002": "missing", "003": "cy"}
+
+
+def test_invisible_characters_do_not_split_a_group(tmp_path):
+    (tmp_path / "groups.csv").write_text(GROUPS.replace("Team A", "\x1b[1mTeam A\x1b[0m\0", 1))
+    assert [(g.name, len(g.members)) for g in read_groups(tmp_path / "groups.csv", FIRST).all] == [
+        ("Team A", 2)
+    ]
