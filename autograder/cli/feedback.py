@@ -51,6 +51,7 @@ def feedback(
         for meaning, students in {
             "Not in the zip, as the platform could not take a page back for that file": written.not_in_zip,
             "Not in the zip, as another member of the group handed it in": written.other_members,
+            "With another mark than their group's page in the zip": written.marked_differently,
             "Not handed in through the platform": others if platforms & WHERE_TO_UPLOAD.keys() else [],
         }.items():
             name_students(f"{meaning}. Send their pages yourself", students, most=len(students))

@@ -24,12 +24,14 @@ class Written:
     """`pages` is by student id. `not_in_zip` are those whose platform could not take a file back.
 
     `other_members` are not in the zip either: a member of their group handed the work in as their own.
+    `marked_differently` have another mark than the page that their group gets, as after an extension.
     """
 
     folder: Path
     pages: dict[str, Path]
     not_in_zip: tuple[StudentResult, ...]
     other_members: tuple[StudentResult, ...]
+    marked_differently: tuple[StudentResult, ...]
 
 
 def write_feedback(
@@ -39,7 +41,8 @@ def write_feedback(
     folder = course.root / "feedback" / results.exercise_id
     students = [student for student in results.students if student.status not in ("missing", "excused")]
     pages = {student.student_id: folder / page_name(student) for student in students}
-    not_in_zip, other_members = [], []
+    not_in_zip, other_members, marked_differently = [], [], []
+    packed: dict[str, StudentResult] = {}
     items = item_results(course, results.exercise_id) if reveal else None
     with course.locked(), new_archive(course, zip_to) if zip_to else nullcontext() as archive:
         outputs = outputs_of(course, results.exercise_id, "feedback")
@@ -52,8 +55,11 @@ def write_feedback(
                 other_members.append(student)
             elif archive:
                 entry = archive_entry(results.exercise_id, student, page)
-                if entry and entry[0] not in archive.NameToInfo:
+                if entry and entry[0] not in packed:
+                    packed[entry[0]] = student
                     archive.writestr(*entry)
                 elif not (entry and goes_to_whole_group(student)):
                     not_in_zip.append(student)
-    return Written(folder, pages, tuple(not_in_zip), tuple(other_members))
+                elif student.score_so_far != packed[entry[0]].score_so_far:
+                    marked_differently.append(student)
+    return Written(folder, pages, tuple(not_in_zip), tuple(other_members), tuple(marked_differently))

@@ -150,6 +150,12 @@ def test_a_groups_feedback_goes_back_once(room):
     assert zipfile.ZipFile(room.root / "back.zip").namelist() == [
         "Team A_5_assignsubmission_file/ex3_1-feedback.html"
     ]
+    room.settings(
+        f'[exercises.{FIRST}]\ngroups = "groups.csv"\npenalty_percent_per_day = 10\ndays_late = {{ s2 = 1 }}'
+    )
+    assert "page in the zip. Send their pages yourself (1): s2" in room.run(
+        "feedback", FIRST, "--zip", "back.zip"
+    )
 
 
 @pytest.mark.parametrize(
