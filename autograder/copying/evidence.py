@@ -63,18 +63,16 @@ def find_evidence(course: Course, results: Results) -> Evidence:
         texts = {key: scaffold.own_text(extracts[key].cells) for key in works}
         return {key: (text, solution.shared_with(text)) for key, text in texts.items()}
 
-    def meanwhile() -> list[tuple[str, str]]:
-        import_module(
-            "autograder.copying.passages"
-        )  # Loading SciPy takes about as long as reading the texts.
-        return list(_signs(course, exercise_id, works, extracts))
-
-    found, signs = side_by_side(read, meanwhile)
+    # Loading the search, with SciPy, takes about as long as reading the texts.
+    found, _ = side_by_side(read, lambda: import_module("autograder.copying.passages"))
     from autograder.copying.passages import shared_passages
 
     texts = [(works[key], text) for key, (text, _) in found.items()]
     known = [*scaffold.words, *solution.text.words, *solution.code.words]
-    shared = shared_passages([text.words for _, text in texts], known)
+    signs, shared = side_by_side(
+        lambda: list(_signs(course, exercise_id, works, extracts)),
+        lambda: shared_passages([text.words for _, text in texts], known),
+    )
     pairs = []
     for each in shared[:MOST_SHOWN]:
         (work, text), (other, its_text) = (texts[at] for at in each.students)

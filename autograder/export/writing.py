@@ -25,20 +25,16 @@ def _csv_cell(value: Value) -> str:
 
 
 def _workbook(rows: Rows) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
+    from xlsxwriter import Workbook  # It writes three times as fast as openpyxl, which reads.
 
-    workbook = Workbook()
-    sheet = workbook.worksheets[0]
-    sheet.title, sheet.freeze_panes = "Marks", "B2"
-    for line, row in enumerate(rows, 1):
-        for column, value in enumerate(row, 1):
-            cell = sheet.cell(line, column)
-            if isinstance(value, str):
-                cell.value = ILLEGAL_CHARACTERS_RE.sub(" ", value)
-                cell.data_type, cell.number_format = "s", "@"
-            else:
-                cell.value = value
     saved = io.BytesIO()
-    workbook.save(saved)
+    with Workbook(saved, {"in_memory": True}) as workbook:
+        sheet, text = workbook.add_worksheet("Marks"), workbook.add_format({"num_format": "@"})
+        sheet.freeze_panes(1, 1)
+        for line, row in enumerate(rows):
+            for column, value in enumerate(row):
+                if value and isinstance(value, str):
+                    sheet.write_string(line, column, value, text)
+                elif isinstance(value, int | float):
+                    sheet.write_number(line, column, value)
     return saved.getvalue()

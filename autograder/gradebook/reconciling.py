@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import cached_property
 
 from autograder.course.files import digest_of
 from autograder.course.folder import Course
@@ -66,18 +67,24 @@ class _Crediting:
         if not self._everything and text == self._noted_grounds:
             return
         before = self._ledger.works(with_outcomes=False)
-        handed_in = self._everything or self._handed_in(self._in_question(grounds, before.values()))
+        handed_in = self._everything or self._handed_in(
+            self._in_question(directory, grounds, before.values())
+        )
         self._save(handed_in, credit(handed_in, directory, likely, before), before)
         self._ledger.connection.execute(
             "INSERT OR REPLACE INTO clinreg_credited VALUES (?, ?)", [self.name, f"{self._settings} {text}"]
         )
 
-    def _in_question(self, grounds: Grounds, works: Iterable[Work]) -> set[int] | None:
-        """The attempts of everyone who has gained, lost or changed a sender. None stands for all attempts."""
-        if self._table:  # A new member brings their attempts to people who may have no work yet.
-            return None
+    @cached_property
+    def _groups(self) -> Groups:
+        return read_groups(self._table, self.name) if self._table else Groups()
+
+    def _in_question(self, directory: Directory, grounds: Grounds, works: Iterable[Work]) -> set[int]:
+        """The attempts of everyone who has gained, lost or changed a sender, and of those who work with them."""
         noted: Grounds = from_text(self._noted_grounds, Grounds, f"records of {self.name}")
         people = {person for _, (person, _) in noted.items() ^ grounds.items()}
+        groups = ({directory.links[member.key].person for member in it.members} for it in self._groups.all)
+        people = people.union(*(members for members in groups if members & people))
         # Partners share an attempt, and each may have others.
         numbers: set[int] = set()
         others = [work for work in works if work.members]
@@ -91,9 +98,8 @@ class _Crediting:
 
     def _handed_in(self, numbers: Collection[int] | None = None) -> HandedIn:
         attempts = list(read_attempts(self._ledger, numbers).values())
-        groups = read_groups(self._table, self.name) if self._table else Groups()
         decisions, zone = read_decisions(self._ledger), self._course.settings.time_zone
-        return HandedIn(self.name, attempts, decisions, groups, zone)
+        return HandedIn(self.name, attempts, decisions, self._groups, zone)
 
     def _save(self, handed_in: HandedIn, works: Mapping[str, Work], before: Mapping[str, Work]) -> None:
         # A new attempt's files go in the folder of the work that it joins.

@@ -11,6 +11,7 @@ from autograder.course.deadlines import Lateness
 from autograder.course.folder import Course
 from autograder.course.release import read_release
 from autograder.downloads.records import Upload
+from autograder.frozen import Frozen
 from autograder.gradebook.database import connect
 from autograder.gradebook.ledger import Ledger
 from autograder.gradebook.nbgrader_rows import Marking
@@ -29,8 +30,7 @@ _SECOND_LOOK = (
 )
 
 
-@dataclass(frozen=True)
-class Mark:
+class Mark(Frozen, frozen=True):
     """One student's mark for one question.
 
     `score` is None until a person has marked it. `verdict` is None for plots and written answers.

@@ -1,7 +1,6 @@
 """Who a platform says that a file is from."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
 
@@ -84,12 +83,12 @@ class Sender(Frozen, frozen=True):
         return self.changed(**facts, anonymous=anonymous, contested=self.contested or newer.contested)
 
 
-def sounds_like_a_group(sender: Sender, other_names: Iterable[str] = ()) -> bool:
+def sounds_like_a_group(sender: Sender, other_names: tuple[str, ...] = ()) -> bool:
     if sender.platform == "moodle" and sender.account == DEFAULT_GROUP:
         return True
-    return _is_a_groups_name(sender.name or sender.label) or any(map(_is_a_groups_name, other_names))
+    return _has_a_groups_name(sender.name or sender.label, other_names)
 
 
 @lru_cache(maxsize=10_000)
-def _is_a_groups_name(name: str) -> bool:
-    return bool(_GROUP_NAME.search(" ".join(name_words(name))))
+def _has_a_groups_name(name: str, others: tuple[str, ...]) -> bool:
+    return any(_GROUP_NAME.search(" ".join(name_words(each))) for each in {name, *others})

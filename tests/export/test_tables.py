@@ -1,4 +1,5 @@
 import csv
+import io
 from dataclasses import replace
 
 import openpyxl
@@ -60,10 +61,16 @@ def test_names_and_ids_stay_text(written, tmp_path):
 
 def test_comments_are_exported_and_an_overridden_mistake_is_not(written):
     marks = {
-        "slope": replace(SWAPPED, score=6, by_hand=True, comment="Fair enough."),
+        "slope": SWAPPED.changed(score=6, by_hand=True, comment="Fair enough."),
         "sentence": Mark(1, comment="Units?"),
     }
     student = StudentResult("a", "", "graded", marks=marks, comments={"task-1": "Neat."})
     assert written(marks_table(replace(CLASS, students=(student,))), "notes", "comments") == [
         ("", "Slope: Fair enough.\nSentence: Units?\nOn your code: Neat.")
     ]
+
+
+def test_text_that_looks_like_a_workbooks_own_markup_stays_text():
+    markup = "<r><t>x</t></broken></r>"
+    sheet = openpyxl.load_workbook(io.BytesIO(table_file([[markup, 0]], ".xlsx"))).active
+    assert [sheet["A1"].value.strip(), sheet["B1"].value] == [markup, 0]
