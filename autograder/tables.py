@@ -5,13 +5,13 @@ import io
 import json
 import re
 import zipfile
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from autograder.errors import UserError
 from autograder.limits import MEGABYTE
@@ -22,6 +22,7 @@ _ROWS_SEARCHED = 50
 _TEXT_MARKERS = re.compile(r"""^="(.*)"$|^'(?=\d)|^(\d+)\.0$""")
 # Colour codes, and the characters that show nothing and are not spaces.
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u200b\ufeff]")
+_SUM = re.compile(r"(.* )?(sub)?totals?|\(blank\)")
 _SAVE_AS = 'Save it as "CSV UTF-8" or as an .xlsx workbook, and use that file.'
 
 
@@ -62,6 +63,15 @@ class Table:
         return None
 
 
+HeaderScore = Callable[[Row, Row | None], int]
+
+
+class _Tab(NamedTuple):
+    name: str
+    score: int
+    table: Table
+
+
 def heading_key(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold())
 
@@ -79,8 +89,13 @@ def csv_text(rows: Sequence[Sequence[str]], delimiter: str = ",", quote_all: boo
     return text.getvalue()
 
 
-def read_table(path: Path, header_score: Callable[[Row, Row | None], int]) -> Table | None:
-    """The table under the row that scores best as a header (given the row below it), on any sheet."""
+def read_table(
+    path: Path, header_score: HeaderScore, rivals: Literal["any", "as good", "none"] = "any"
+) -> Table | None:
+    """The table under the row that scores best as a header (given the row below it), on any visible tab.
+
+    A workbook is refused if a rival tab differs. `rivals` says how good a header makes a tab a rival.
+    """
     if not path.is_file():
         raise UserError(f"There is no file {path}.", "Check the path.")
     if path.stat().st_size > LARGEST_TABLE_MB * MEGABYTE:
@@ -92,18 +107,73 @@ def read_table(path: Path, header_score: Callable[[Row, Row | None], int]) -> Ta
     else:
         text = _text(path)
         delimiter = max(",;\t|", key=lambda candidate: _regularity(text, candidate))
-        sheets = [_csv_rows(path, text, delimiter)]
-    best, table = 0, None
-    for sheet in sheets:
+        sheets = {"": _csv_rows(path, text, delimiter)}
+    tabs = []
+    for name, sheet in sheets.items():
         rows = [row for row in sheet if any(map(str.isalnum, "".join(row.cells)))]
-        for index, row in enumerate(rows[:_ROWS_SEARCHED]):
-            score = header_score(row, rows[index + 1] if index + 1 < len(rows) else None)
-            if score > best:
-                body = [below for below in rows[index + 1 :] if below.cells != row.cells]
-                best, table = score, Table(path.name, row, body, delimiter)
-    if table:
-        _refuse_overlong_rows(table)
+        scores = list(map(header_score, rows[:_ROWS_SEARCHED], [*rows[1 : _ROWS_SEARCHED + 1], None]))
+        if best := max(scores, default=0):
+            header, *below = rows[scores.index(best) :]
+            body = [row for row in below if row.cells != header.cells]
+            tabs.append(_Tab(name, best, Table(path.name, header, body, delimiter)))
+    if not tabs:
+        return None
+    if rivals == "none":
+        table = max(tabs, key=lambda tab: tab.score).table
+    else:
+        table = _only_table(tabs, header_score, rivals == "any")
+    _refuse_overlong_rows(table)
     return table
+
+
+def _only_table(tabs: Sequence[_Tab], header_score: HeaderScore, is_any_a_rival: bool) -> Table:
+    # A note on a few students may have as good a header as the list itself.
+    main = max(tabs, key=lambda tab: (tab.score, len(tab.table.rows)))
+
+    def differs(tab: _Tab) -> bool:
+        if not tab.table.rows or _contents(tab.table) == _contents(main.table):
+            return False
+        if is_any_a_rival:
+            return not _only_refers_to(tab.table, main.table, header_score)
+        return tab.score == main.score
+
+    names = [f'"{tab.name}"' for tab in tabs if tab is main or differs(tab)]
+    if names[1:]:
+        raise UserError(
+            f"{main.table.file} has different tables on the tabs {', '.join(names)}. Only one can be read.",
+            "If they are parts of one table, put all the rows on one tab and remove the others. "
+            "If not, save the tab that you need as a file of its own, or hide the other tabs.",
+        )
+    return main.table
+
+
+def _only_refers_to(notes: Table, main: Table, header_score: HeaderScore) -> bool:
+    """Whether a tab of notes or a pivot names nobody but those in the main table.
+
+    Only a plain list can have such a tab: there, one heading is enough for a header. In a table of groups, a row
+    that is left out changes a group.
+    """
+    naming = [at for at, cell in enumerate(notes.header.cells) if header_score(Row(0, [cell]), None)]
+    if not naming or _texts(notes.header) == _texts(main.header):
+        return False
+    lines_with: dict[str, set[int]] = defaultdict(set)
+    for row in main.rows:
+        for text in _texts(row):
+            lines_with[text].add(row.line)
+    named = ([text for at in naming if (text := row.text(at).casefold())] for row in notes.rows)
+    return all(
+        set.intersection(*(lines_with[text] for text in texts))
+        for texts in named
+        if texts and not _SUM.fullmatch(texts[0])
+    )
+
+
+def _contents(table: Table) -> list[list[str]]:
+    return [_texts(table.header), *sorted(map(_texts, table.rows))]
+
+
+def _texts(row: Row) -> list[str]:
+    return [row.text(at).casefold() for at in range(len(row.cells))]
 
 
 def _text(path: Path) -> str:
@@ -142,7 +212,7 @@ def _csv_rows(path: Path, text: str, delimiter: str) -> list[Row]:
     return rows
 
 
-def _workbook_sheets(path: Path) -> list[list[Row]]:
+def _workbook_sheets(path: Path) -> dict[str, list[Row]]:
     import openpyxl
 
     try:
@@ -150,7 +220,8 @@ def _workbook_sheets(path: Path) -> list[list[Row]]:
             if sum(item.file_size for item in archive.infolist()) > 5 * LARGEST_TABLE_MB * MEGABYTE:
                 raise UserError(f"{path.name} unpacks to over {5 * LARGEST_TABLE_MB} MB.", "Save it as CSV.")
         with closing(openpyxl.load_workbook(path, data_only=True, read_only=True)) as workbook:
-            return [_sheet_rows(sheet) for sheet in workbook.worksheets if sheet.sheet_state == "visible"]
+            visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
+            return {sheet.title: _sheet_rows(sheet) for sheet in visible}
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError, OSError):
         raise UserError(f"{path.name} is not a readable Excel workbook.", _SAVE_AS) from None
 

@@ -22,7 +22,8 @@ _DECIMAL_POINT = re.compile(
 
 def read_frame(path: Path, columns: Sequence[str]) -> pd.DataFrame:
     """The table as pandas reads a plain CSV file."""
-    table = read_table(path, lambda row, _: 1 + len(set(columns) & set(row.cells)))
+    # An exercise that was released from a workbook must keep its data.
+    table = read_table(path, lambda row, _: 1 + len(set(columns) & set(row.cells)), rivals="none")
     if table is None:
         raise UserError(f"{path.name} holds no table.", "Check the file.")
     width = len(table.header.cells)

@@ -47,7 +47,8 @@ def read_study(
     codes: Mapping[str, Mapping[str, str]] | None = None,
 ) -> Study:
     wanted = possible_headings(text)
-    table = read_table(path, lambda row, _: len(wanted & set(map(heading_key, row.cells))))
+    # A codebook or a summary has some of the formula's columns too.
+    table = read_table(path, lambda row, _: len(wanted & set(map(heading_key, row.cells))), rivals="as good")
     if table is None:
         raise UserError(f'{path.name} has none of the columns of "{text}".', "Correct the --formula.")
     keys = _keys_by_name(table)
