@@ -107,7 +107,11 @@ def accept(
         result, total_max = decisions.accept(
             course, exercise_id, student, file, data_id=data_id.strip(), sandbox=not no_sandbox
         )
-        members = decisions.members_of(course, exercise_id, student) if result.group else []
+        members = (
+            decisions.members_of(course, exercise_id, decisions.WorkKey(result.work_key))
+            if result.group
+            else []
+        )
     typer.echo(standing(result, total_max))
     if members[1:]:
         typer.echo(for_the_whole_group(members))

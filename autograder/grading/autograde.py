@@ -10,8 +10,10 @@ from traitlets import Bool
 
 from autograder.course.folder import Course
 from autograder.errors import UserError
+from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
 from autograder.grading.runs import RunnerFor
+from autograder.grading.submitted import works_with
 from autograder.wording import in_one_line
 
 
@@ -24,25 +26,44 @@ class Grader(NotebookExporter):
     def from_filename(self, filename: str, resources: Any = None, **options: Any) -> tuple[str, Any]:  # type: ignore[override]
         course = Course.find(Path(filename).parent)
         exercise_id, student = resources["nbgrader"]["assignment"], resources["nbgrader"]["student"]
-        graded = course.graded_notebook(exercise_id, student)
-        if Path(filename).resolve() != graded.resolve():
-            self._grade(course, exercise_id, student)
-        return graded.read_text(encoding="utf-8"), {**resources, "output_extension": ".ipynb"}
+        is_graded = Path(filename).resolve() == course.graded_notebook(exercise_id, student).resolve()
+        key = student if is_graded else self._grade(course, exercise_id, student)
+        # nbgrader writes the notebook under this id, and looks for its marks there.
+        where = {"nbgrader": {**resources["nbgrader"], "student": key}, "output_extension": ".ipynb"}
+        return course.graded_notebook(exercise_id, key).read_text(encoding="utf-8"), {**resources, **where}
 
-    def _grade(self, course: Course, exercise_id: str, student: str) -> None:
+    def _grade(self, course: Course, exercise_id: str, folder: str) -> str:
+        """Grades the work of one folder in submitted/, and gives the key that has its marks."""
         if self._runner is None:
             # One warm runner serves the whole class. nbgrader never tells an exporter that it has finished.
             stack = ExitStack()
             weakref.finalize(self, stack.close)
             self._runner = stack.enter_context(runner_on_demand(course, self.sandbox))
         with open_exercise(course, exercise_id) as arrivals:
-            arrivals.take_submitted(only=student)
-            result, _ = grade_one(arrivals, self._runner, student)
-        if result.notebook is None:
+            arrivals.take_submitted(only=folder)
+            results = [grade_one(arrivals, self._runner, key)[0] for key in _keys_of(arrivals, folder)]
+        first = results[0]
+        if first.notebook is None:
             raise UserError(
-                f"{student} is held. {in_one_line(result.holds)}", f"See: clinreg grade {exercise_id}"
+                f"{folder} is held. {in_one_line(first.holds)}", f"See: clinreg grade {exercise_id}"
             )
-        if result.status == "held":
-            self.log.warning(
-                "%s is held, and the scores are provisional. %s", student, in_one_line(result.holds)
-            )
+        for result in results:
+            if result.status == "held":
+                self.log.warning(
+                    "%s is held, and the scores are provisional. %s",
+                    result.work_key,
+                    in_one_line(result.holds),
+                )
+        return first.work_key
+
+
+def _keys_of(arrivals: Arrivals, folder: str) -> list[str]:
+    """The work that has the folder's name, then any that was handed in there, such as a group's."""
+    works = arrivals.ledger.works(with_outcomes=False)
+    collected = {
+        number
+        for number, attempt in arrivals.attempts.items()
+        if (attempt.upload.sender.platform, attempt.upload.name) == ("nbgrader", folder)
+    }
+    found = [works.get(folder), *works_with(works.values(), collected)]
+    return list(dict.fromkeys(work.key for work in found if work and not work.dismissed)) or [folder]

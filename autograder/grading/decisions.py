@@ -17,6 +17,7 @@ from autograder.gradebook.results import StudentResult
 from autograder.gradebook.work import Work
 from autograder.grading.arrivals import Arrivals
 from autograder.grading.pipeline import grade_one, open_exercise, runner_on_demand
+from autograder.grading.submitted import Submitted, works_with
 from autograder.people.directory import Finder, Link, Person, Sighting
 from autograder.people.groups import group_key
 from autograder.people.sender import LABELLED, Sender
@@ -77,10 +78,13 @@ def accept(
         arrivals.take_submitted(only=work.key if work else student)
         if file is None:
             arrivals.record([], [_as_it_is(arrivals, student, data_id)])
+            work = _require(arrivals, student)
         else:
             attempts, decision = _in_its_place(arrivals, student, file)
             arrivals.record(attempts, [replace(decision, data_id=data_id)])
-        work = _require(arrivals, student)
+            works = arrivals.ledger.works(with_outcomes=False)
+            # A newcomer's file may be matched to someone whom the course knows by another id.
+            work = _find(arrivals, student) or works_with(works.values(), {attempts[0].number})[0]
         if work.first_members:
             with transaction(arrivals.ledger.connection):
                 members = arrivals.directory.with_ids(work.members)
@@ -94,6 +98,13 @@ def dismiss(course: Course, exercise_id: str, student: str) -> list[Person]:
         work = _require(arrivals, student)
         arrivals.record([], [replace(_standing(arrivals, work), dismissed=True)])
         return [arrivals.directory.people[key] for key in work.members]
+
+
+def has_new_file(course: Course, exercise_id: str, key: str) -> bool:
+    """Whether a work's folder in submitted/ has a file that is not on record. `accept` would take it in."""
+    with open_exercise(course, exercise_id) as arrivals:
+        works = arrivals.ledger.works(with_outcomes=False)
+        return bool(Submitted(course, exercise_id).with_news(arrivals.attempts, works, only=key))
 
 
 def members_of(course: Course, exercise_id: str, student: str) -> list[Person]:

@@ -1,8 +1,9 @@
 """nbgrader's submitted/ folder. We put the file that counts there, and nbgrader or a person may change it."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from autograder.course.files import write_whole
@@ -12,7 +13,10 @@ from autograder.downloads.choosing import Decision, choose
 from autograder.downloads.collect import EXCHANGE_FILES
 from autograder.downloads.layouts import read_timestamp
 from autograder.downloads.records import in_utc
+from autograder.gradebook.database import connect, transaction
+from autograder.gradebook.people import read_directory
 from autograder.gradebook.work import Work
+from autograder.people.directory import Finder, Person
 
 
 class Submitted:
@@ -69,7 +73,14 @@ class Submitted:
         for attempt in found:
             work = works.get(attempt.upload.name)
             files = tuple(file for file in attempt.files if file.digest not in received)
-            if work is None or not files or not self._is_an_edit(attempt, work, attempts):
+            if work is None or not files or self._has_new_time(attempt, work, attempts):
+                sent.append(attempt)
+                continue
+            if holder := self._other_holder(work, works):
+                sent.append(_from_either(replace(attempt, files=files), holder))
+                continue
+            # Work that came in this folder with no time is sent again in the same way.
+            if attempt.upload.submitted_at is None and work.upload.sender.platform == "nbgrader":
                 sent.append(attempt)
                 continue
             number += 1
@@ -87,14 +98,36 @@ class Submitted:
                 )
         return sent, changed, decisions
 
-    def _is_an_edit(self, attempt: Attempt, work: Work, attempts: Mapping[int, Attempt]) -> bool:
+    def _has_new_time(self, attempt: Attempt, work: Work, attempts: Mapping[int, Attempt]) -> bool:
         """The exchange gives each submission a new time. An edit leaves the time as it was."""
-        if attempt.upload.submitted_at is None:
-            return work.upload.sender.platform != "nbgrader"
         zone = self._course.settings.time_zone
-        return attempt.upload.submitted_at in {
-            in_utc(attempts[n].upload.submitted_at, zone) for n in work.attempts
-        }
+        times = {in_utc(attempts[number].upload.submitted_at, zone) for number in work.attempts}
+        return attempt.upload.submitted_at not in {None, *times}
+
+    def _other_holder(self, work: Work, works: Mapping[str, Work]) -> Person | None:
+        """Whose id the folder's name is today, if the work in it is not theirs."""
+        holder = self._finder.find(work.key)
+        owners = {member for each in works_with(works.values(), {work.attempt}) for member in each.members}
+        return holder if holder and holder.key not in owners else None
+
+    @cached_property
+    def _finder(self) -> Finder:
+        # From a copy, because a preview must not change the gradebook.
+        with connect(self._course, scratch_copy=True) as connection, transaction(connection):
+            return Finder(read_directory(self._course, connection))
+
+
+def works_with(works: Iterable[Work], numbers: set[int]) -> list[Work]:
+    """The works whose files are chosen from any of these attempts."""
+    return [work for work in works if work.members and numbers.intersection(work.attempts)]
+
+
+def _from_either(attempt: Attempt, holder: Person) -> Attempt:
+    """It may be the holder's file, or an edit of the work that was there. A contested sender's work is held."""
+    sender = attempt.upload.sender
+    either = sender.changed(account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
+    # Any time in the folder is that of the other work.
+    return replace(attempt, upload=attempt.upload.changed(sender=either, submitted_at=None))
 
 
 def _received(attempts: Mapping[int, Attempt]) -> set[str]:

@@ -106,3 +106,16 @@ def test_the_whole_cycle(confined, course, assignment, tmp_path):
         assert "Score: 9.0 / 11.0" in page
         assert "Rubric" not in page
         assert theirs["ben"].marks["slope"].verdict.expected not in page
+
+
+def test_autograde_marks_a_members_folder_as_the_groups_work(confined, course, assignment):
+    (course.root / "groups.csv").write_text("group,student_id\nA,ana\nA,ben\n")
+    course.settings_file.write_text(f'[exercises.{EXERCISE}]\ngroups = "groups.csv"\n')
+    notebook = course.submitted_notebook(EXERCISE, "ana")
+    notebook.parent.mkdir(parents=True)
+    notebook.write_text(json.dumps(json.loads(work(assignment, "ana"))), encoding="utf-8")
+    run("nbgrader", "autograde", EXERCISE, cwd=course.root)
+    graded = results(Course(course.root))
+    assert {name: student.auto_score for name, student in graded.items()} == {"ana": 7, "ben": 7}
+    # From a notebook under the member's own id, nbgrader would make a page of feedback with no marks.
+    assert list(course.root.glob("autograded/*/*/*.ipynb")) == [course.graded_notebook(EXERCISE, "A")]
