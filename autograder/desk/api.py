@@ -3,6 +3,8 @@
 The key and the grader bring in pandas, so they are imported only when they are needed.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Literal
@@ -105,20 +107,37 @@ class Desk:
 
         return held.copies(self._room, code)
 
-    def accept(self, code: str, copy: str = "", data_id: str = "") -> None:
+    def accept(self, code: str, version: str, copy: str = "", data_id: str = "") -> None:
         from autograder.desk import held
 
-        held.accept(self._look_again()[0], code, copy, data_id.strip())
+        with self._as_shown(code, version) as room:
+            held.accept(room, code, copy, data_id.strip())
 
-    def identify(self, code: str, student: str) -> None:
+    def identify(self, code: str, version: str, student: str) -> None:
         from autograder.desk import held
 
-        held.identify(self._look_again()[0], code, student.strip())
+        with self._as_shown(code, version) as room:
+            held.identify(room, code, student.strip())
 
-    def dismiss(self, code: str) -> None:
+    def dismiss(self, code: str, version: str) -> None:
         from autograder.desk import held
 
-        held.dismiss(self._look_again()[0], code)
+        with self._as_shown(code, version) as room:
+            held.dismiss(room, code)
+
+    @contextmanager
+    def _as_shown(self, code: str, version: str) -> Iterator[Classroom]:
+        """Refuses if the work is not as the page showed it. No other command can change it meanwhile."""
+        course = Course(self._root)
+        with course.locked():
+            room = Classroom(course, self._exercise_id)
+            if code not in room.keys or room.held_version(room.keys[code]) != version:
+                raise UserError(
+                    "This work, or the reason why it is held, changed after you opened it.",
+                    "Reload the page.",
+                )
+            self._seen = None
+            yield room
 
     @property
     def _room(self) -> Classroom:

@@ -44,6 +44,7 @@ class Classroom:
                 self._secret, self.rubrics, self.marks = sheet.secret(), sheet.rubrics, sheet.marks()
                 stored = sheet.ledger.works()
                 self.returned = returned_marks(sheet.ledger)
+        self._stored = stored
         self.outcomes = {key: work.outcome for key, work in stored.items()}
         self.dismissed = {
             key: work.upload.sender for key, work in stored.items() if work.dismissed and work.members
@@ -69,6 +70,13 @@ class Classroom:
     def version(self, work_key: str, name: str) -> str:
         """Under the secret, because a short id could be guessed from a plain digest of it."""
         return self.seal(version_of(self.outcomes[work_key], name))
+
+    def held_version(self, work_key: str) -> str:
+        """Names what a decision is made on: these files, of these people, held for these reasons."""
+        work = self._stored[work_key]
+        files = work.attempts, work.digest, work.data_id, work.dismissed
+        people = [(author.student_id, author.holds) for author in self.authors.get(work_key, ())]
+        return self.seal(digest_of(files, work.members, people))
 
     def seal(self, version: str) -> str:
         return version and self.code(f"version {version}")

@@ -42,6 +42,11 @@ def copies(room: Classroom, code: str) -> list[Json]:
 def accept(room: Classroom, code: str, copy: str, data_id: str) -> None:
     """`copy` is the id of the one that is to count; empty for the one that counts now."""
     key = _key(room, code)
+    if decisions.has_new_file(room.course, room.exercise_id, key):
+        raise UserError(
+            f"submitted/{key} has a file that has not been graded.",
+            f"Run `clinreg grade {room.exercise_id}`. Reload the page after that.",
+        )
     paths = {each.path.name: each.path for each in decisions.copies(room.course, room.exercise_id, key)}
     if copy and copy not in paths:
         raise UserError("That copy is no longer on record.", "Reload the page.")
@@ -50,6 +55,8 @@ def accept(room: Classroom, code: str, copy: str, data_id: str) -> None:
 
 def identify(room: Classroom, code: str, student: str) -> None:
     """Says whose work it is, for the whole term."""
+    if not student:
+        raise UserError("The box for the id is empty.", "Type the id of the student who sent this work.")
     if (work := room.held.get(_key(room, code))) is None:
         raise UserError("This work is no longer held.", "Reload the page.")
     identities.identify(room.course, work.student_id, student)

@@ -41,13 +41,14 @@ def held_work(room: Classroom) -> Json:
         "held": [
             {
                 "code": room.code(key),
+                "version": room.held_version(key),
                 "reasons": work.holds,
                 "typedId": work.typed_id,
                 "isWhoInDoubt": bool(work.person and work.person.doubt),
             }
             for key, work in room.held.items()
         ],
-        "dismissed": [room.code(key) for key in room.dismissed],
+        "dismissed": [{"code": room.code(key), "version": room.held_version(key)} for key in room.dismissed],
     }
 
 

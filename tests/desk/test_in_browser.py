@@ -221,3 +221,24 @@ def test_the_gallery_and_the_search_of_a_large_class_wait_for_what_the_listing_l
     press(page, "g", "q", "/")
     page.keyboard.type("window.ran")
     expect(page.locator(".sheet")).to_contain_text("1 of 1")
+
+
+def test_held_work_is_decided_only_as_the_page_shows_it(page, server, course, resubmit):
+    def open_held_work():
+        page.click("#tab-held")
+        page.click("#ask-names")
+        page.wait_for_selector(".copies .cell")
+
+    page.goto(server.address)
+    open_held_work()
+    resubmit("s4006", "A second try.")
+    page.get_by_role("button", name="Dismiss").click()
+    expect(page.locator(".detail [role=alert]")).to_contain_text("Reload the page")
+    assert results(course)["s4006"].status == "held"
+    page.reload()
+    open_held_work()
+    page.get_by_role("button", name="Dismiss").click()
+    page.get_by_role("button", name="Bring back").click()
+    page.locator("article", has_text="A second try.").get_by_role("button").click()
+    expect(page.get_by_role("heading", name="No work is held")).to_be_visible()
+    assert results(course)["s4006"].status == "needs_marking"

@@ -188,12 +188,41 @@ def test_held_work_shows_its_reason_and_every_copy_and_can_be_decided(ana, cours
         ("A second try.",): True,
     }
 
-    ana.ask("dismiss", code=held["code"])
-    assert ana.reload().ask("held") == {"held": [], "dismissed": [held["code"]]}
-    ana.ask("accept", code=held["code"], copy=copies["No id.",]["id"])
-    if ana.reload().ask("held")["held"]:
-        ana.ask("accept", code=held["code"])
+    ana.ask("dismiss", code=held["code"], version=held["version"])
+    now = ana.reload().ask("held")
+    assert (now["held"], [each["code"] for each in now["dismissed"]]) == ([], [held["code"]])
+    ana.ask("accept", **now["dismissed"][0], copy=copies["No id.",]["id"])
+    for again in ana.reload().ask("held")["held"]:
+        ana.ask("accept", code=again["code"], version=again["version"])
     assert ana.reload().row("s4006")["text"] == "No id."
+
+
+@pytest.mark.parametrize(
+    ("decision", "fields"), [("accept", {}), ("dismiss", {}), ("identify", {"student": "s4001"})]
+)
+def test_a_decision_is_refused_if_another_file_has_come_since(ana, course, resubmit, decision, fields):
+    (held,) = ana.ask("held")["held"]
+    resubmit("s4006", "A second try.")
+    with pytest.raises(UserError, match="Reload the page"):
+        ana.ask(decision, code=held["code"], version=held["version"], **fields)
+    assert results(course)["s4006"].status == "held"
+
+
+def test_only_a_change_to_that_work_or_its_holds_refuses_a_decision(ana, course, resubmit):
+    (held,) = ana.ask("held")["held"]
+    resubmit("s4001", "A second try.")
+    assert ana.reload().ask("held")["held"] == [held]
+    edit(course.root / "roster.csv", "Sam Six", "Quite Another")
+    with pytest.raises(UserError, match="Reload the page"):
+        ana.ask("accept", code=held["code"], version=held["version"])
+
+
+def test_accepting_does_not_take_in_a_file_that_waits_in_submitted(ana, course):
+    (held,) = ana.ask("held")["held"]
+    edit(course.submitted_notebook(EXERCISE, "s4006"), "No id.", "Never shown.")
+    with pytest.raises(UserError, match="submitted/s4006 has a file that has not been graded"):
+        ana.ask("accept", code=held["code"], version=held["version"])
+    assert results(course)["s4006"].status == "held"
 
 
 @pytest.mark.parametrize("has_extracts", [True, False])
@@ -222,7 +251,9 @@ def test_a_sender_in_doubt_is_named_at_the_desk(graded, ana, course, tmp_path):
     notebook = (graded / "in" / "s4006" / f"{EXERCISE}.ipynb").read_bytes()
     regrade(course, zip_of(tmp_path / "moodle.zip", {"Wei Li_55_assignsubmission_file/work.ipynb": notebook}))
     (held,) = [each for each in ana.reload().ask("held")["held"] if each["isWhoInDoubt"]]
-    ana.ask("identify", code=held["code"], student="s4008")
+    with pytest.raises(UserError, match="box for the id is empty"):
+        ana.ask("identify", code=held["code"], version=held["version"], student=" ")
+    ana.ask("identify", code=held["code"], version=held["version"], student="s4008")
     assert ana.reload().codes["s4008"] == held["code"]
     assert results(course)["s4007"].status == "missing"
 

@@ -21,11 +21,12 @@ async function decide(request, fields) {
     const isStillHeld = (await backend.ask("held")).held.some(each => each.code === fields.code);
     const result = request === "dismiss" ? "left out, and nothing was deleted" : isStillHeld ? "still held" : "the work now counts";
     say(`${desk.names?.[fields.code] ?? "Done"}: ${result}.`);
+    forgetFetched();
   } catch (error) {
+    // The screen stays as it was, so that a second click cannot land on another student's work.
     problem = `Nothing was decided. ${error.message}`;
   }
   isBusy = false;
-  forgetFetched();
   changed();
 }
 
@@ -41,24 +42,26 @@ export function view() {
   return h("div.master", {},
     h("nav.list", { id: "held-list", "aria-label": "Held work" },
       held.map(each => button(desk.names[each.code], pick(each.code), { id: `held-${each.code}`, "aria-current": each === work && "true" })),
-      dismissed.map(code => button(`Bring back ${desk.names[code]}`, () => decide("accept", { code }), { class: "quiet", disabled: isBusy }))),
-    work ? detail(work) : h("div.empty", {}, h("h2", {}, "No work is held")));
+      dismissed.map(({ code, version }) => button(`Bring back ${desk.names[code]}`, () => decide("accept", { code, version }), { class: "quiet", disabled: isBusy }))),
+    work ? detail(work) : h("div.empty", {}, h("h2", {}, "No work is held"), refusal()));
 }
 
-function detail({ code, reasons, typedId, isWhoInDoubt }) {
+const refusal = () => problem && h("p.notice.wrong", { role: "alert" }, problem);
+
+function detail({ code, version, reasons, typedId, isWhoInDoubt }) {
   const copies = fetched("copies", { code });
   const dataId = () => document.getElementById("data-id")?.value ?? "";
-  const accept = copy => () => decide("accept", { code, copy: copy.counts ? "" : copy.id, data_id: dataId() });
+  const accept = copy => () => decide("accept", { code, version, copy: copy.counts ? "" : copy.id, data_id: dataId() });
   return h("section.detail", { id: `held-detail-${code}`, "aria-label": "The held work" },
     h("div.bar", {}, h("h2", {}, desk.names[code]), h("span.gap"),
       isBusy && h("span.badge.waiting", {}, "Grading…"),
       typedId !== null && h("label.typed", {}, "Mark on the data of id", h("input", { id: "data-id", placeholder: typedId || "(blank)" })),
-      button("Dismiss", () => decide("dismiss", { code }), { disabled: isBusy })),
-    problem && h("p.notice.wrong", { role: "alert" }, problem),
+      button("Dismiss", () => decide("dismiss", { code, version }), { disabled: isBusy })),
+    refusal(),
     reasons.map(reason => h("p.notice.partial", {}, reason)),
     isWhoInDoubt && h("p.bar", {},
       h("label.typed", {}, "The sender is the student with id", h("input", { id: "owner" })),
-      button("Say so", () => decide("identify", { code, student: document.getElementById("owner").value }), { disabled: isBusy })),
+      button("Say so", () => decide("identify", { code, version, student: document.getElementById("owner").value }), { disabled: isBusy })),
     copies?.length > 1 && h("p.muted.small", {}, "Only the cells that the student changed are shown. Those with a coloured edge differ between the copies."),
     h("div.copies", {}, copies?.map((copy, at) => h("article.sheet", {},
       h("div.bar", {},
