@@ -39,7 +39,7 @@ class Contradictions:
             if (theirs := getattr(row, in_sheet)) and (ours := getattr(person, in_course)):
                 return (
                     f"{opening} has {theirs} in the sheet, not {ours}. If this is the same student, "
-                    f"correct the roster. If it is another: {command} --apart"
+                    f"correct the roster{_or_by_the_sheet(person, sender, row)}. If it is another: {command} --apart"
                 )
         return ""
 
@@ -62,6 +62,14 @@ class Contradictions:
             for in_course in _KINDS_OF_ID
             if _share_an_id((getattr(row, in_sheet) for row in self._rows), known[in_course])
         ]
+
+
+def _or_by_the_sheet(person: Person, sender: Sender, row: Student) -> str:
+    """The sheet's ids alone would hold the work, as they are not the roster's. So the match is confirmed first."""
+    if sender.account != {"canvas": row.canvas_id, "moodle": row.moodle_id}.get(sender.platform):
+        return ""
+    confirming = shlex.join(["clinreg", "who", sender.key, person.id])
+    return f", or run `{confirming}` and then `clinreg who --sheet FILE` with this sheet"
 
 
 def _share_an_id(some: Iterable[str], others: Iterable[str]) -> bool:

@@ -49,7 +49,8 @@ def add_up(
     results: Sequence[Totals], directory: Directory, settings: Settings, missing_as_zero: bool = False
 ) -> Term:
     ids = [exercise.exercise_id for exercise in results]
-    exercises = [exercise for exercise in results if settings.of(exercise.exercise_id).resit_of not in ids]
+    _refuse_lone_resits(ids, settings)
+    exercises = [exercise for exercise in results if not settings.of(exercise.exercise_id).resit_of]
     weights = _weights(exercises, settings)
     resits = {
         name: [each for each in results if settings.of(each.exercise_id).resit_of == name] for name in ids
@@ -63,7 +64,12 @@ def add_up(
             for resit in resits[exercise.exercise_id]:
                 part = _after_resit(part, _part(resit, key), settings)
             parts.append(part)
-        has_zero = missing_as_zero and any(part.status == "missing" for part in parts)
+        # While other work is held or unmarked, there is no total for a 0 to count in.
+        is_waiting = any(
+            weight and part.status in ("held", "needs_marking")
+            for part, weight in zip(parts, weights, strict=True)
+        )
+        has_zero = missing_as_zero and not is_waiting and any(part.status == "missing" for part in parts)
         if has_zero:
             zero = Part("", "graded", 0.0, "missing, counted as 0")
             parts = [zero._replace(exercise_id=p.exercise_id) if p.status == "missing" else p for p in parts]
@@ -84,6 +90,16 @@ def with_accounts(term: Term, directory: Directory, sheet: Sheet) -> tuple[Stude
     if numbers.isdisjoint(line.account for line in sheet.lines):
         return term.students
     return tuple(replace(s, senders=senders[s.person.key]) for s in term.students if s.person)
+
+
+def _refuse_lone_resits(ids: Sequence[str], settings: Settings) -> None:
+    """Everyone who did not need the resit would seem to be missing."""
+    for name in ids:
+        if (first := settings.of(name).resit_of) and first not in ids:
+            raise UserError(
+                f"{name} is a resit of {first}, which is not in this total.",
+                f"Name {first} too, after you have graded it. For the resit's marks alone: clinreg export {name}",
+            )
 
 
 def _weights(exercises: Sequence[Totals], settings: Settings) -> list[float]:

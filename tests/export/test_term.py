@@ -77,3 +77,16 @@ def test_a_resit(first, second, counts, cap, total):
         {"a": first, "b": second}, b={"resit_of": "a", "resit_counts": counts, "resit_cap_percent": cap}
     )
     assert (row["total"], row["total_max"]) == (total, 10)
+
+
+@pytest.mark.parametrize("others", [{}, {"c": 8}])
+def test_a_resit_without_its_first_exercise_is_refused(others):
+    with pytest.raises(UserError, match="b is a resit of a, which is not in this total"):
+        term({"b": "missing"} | others, missing_as_zero=True, b={"resit_of": "a"})
+
+
+@pytest.mark.parametrize("status", ["held", "needs_marking"])
+def test_missing_work_is_not_shown_as_0_while_there_is_no_total(status):
+    row = term({"a": "missing", "b": status}, missing_as_zero=True)
+    assert (row["status"], row["total"], row["a"]) == (status, None, None)
+    assert row["notes"].startswith("a: missing. ")

@@ -78,6 +78,17 @@ def test_a_namesake_who_is_not_on_the_roster_is_named(room, command):
     assert marks_in(room, MOODLE, command=command)[0] == {"u1@x.edu": "7.00", "u2@x.edu": "7.00"}
 
 
+def test_a_second_email_is_settled_by_the_sheet(room):
+    room.roster(ROSTER)
+    room.grade(moodle("Ana Rivera", 501, work("s1")) | moodle("Wei Li", 502, work("s2")))
+    sheet = MOODLE.replace("u1@", "ana.rivera@")
+    marks, said = marks_in(room, sheet)
+    assert marks == {"u2@x.edu": "7.00"}
+    for advice in re.findall(r"`clinreg (who .*?)`", said):
+        room.run(*shlex.split(advice.replace("FILE", "sheet.csv")))
+    assert marks_in(room, sheet)[0] == {"ana.rivera@x.edu": "7.00", "u2@x.edu": "7.00"}
+
+
 def test_ids_that_the_platform_does_not_use_contradict_nothing(room):
     room.roster("id,name,email\nexam7,Ana Rivera,ana@home.example\n")
     room.grade(canvas("riveraana", 401, 1, work("exam7")))
