@@ -8,6 +8,7 @@ from heapq import merge
 from zoneinfo import ZoneInfo
 
 from autograder.downloads.records import Inspection, Upload, in_utc
+from autograder.people.sender import LABELLED
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,11 @@ def in_order(attempts: Iterable[Attempt], zone: ZoneInfo | None) -> list[list[At
     """From the earliest to the latest. Attempts that nothing puts in order share a list.
 
     Times come first, then the platform's own order, and last the order in which the downloads were graded.
+    That last order says nothing between two platforms, each of which may have been downloaded at any time.
     """
     attempts = list(attempts)
-    if len(attempts) == 1:
-        return [attempts]
+    if len(attempts) < 2:
+        return [attempts] if attempts else []
     channels: dict[tuple[str, bool], list[Attempt]] = defaultdict(list)
     for attempt in attempts:
         channels[attempt.upload.sender.platform, attempt.upload.order is None].append(attempt)
@@ -107,6 +109,9 @@ def in_order(attempts: Iterable[Attempt], zone: ZoneInfo | None) -> list[list[At
             return first.order - second.order
         if times[0] and times[1]:
             return (times[0] > times[1]) - (times[0] < times[1])
+        platforms = {first.sender.platform, second.sender.platform}
+        if len(platforms) > 1 and platforms.isdisjoint(LABELLED):
+            return 0
         return made_by[one.number] - made_by[other.number]
 
     steps: list[list[Attempt]] = []
@@ -115,4 +120,9 @@ def in_order(attempts: Iterable[Attempt], zone: ZoneInfo | None) -> list[list[At
             steps[-1].append(attempt)
         else:
             steps.append([attempt])
-    return steps
+    # The latest on each platform may be the latest of all.
+    rivals = [
+        it[-1] for it in channels.values() if it[-1] not in steps[-1] and compare(it[-1], steps[-1][-1]) == 0
+    ]
+    earlier = ([attempt for attempt in step if attempt not in rivals] for step in steps[:-1])
+    return [*filter(None, earlier), steps[-1] + rivals]

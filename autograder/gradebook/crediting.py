@@ -105,6 +105,10 @@ class _Owners:
     def work(self, choice: Choice, members: tuple[int, ...], attempts: Sequence[Attempt]) -> Work:
         file, group = choice.file, self._group(choice.attempt)
         names = "+".join(self._directory.people[person].id for person in members)
+        unowned = (
+            self._worked_apart(group, attempts) if group else "" if members[1:] else self._unowned(choice)
+        )
+        is_by_table = group or (self._groups.all and not unowned)
         return Work(
             "",
             choice.upload,
@@ -116,14 +120,10 @@ class _Owners:
             attempts=tuple(attempt.number for attempt in attempts),
             members=members,
             group=group.name if group else names if len(members) > 1 else "",
-            first_members=self._directory.with_ids(members) if group else (),
+            first_members=self._directory.with_ids(members) if is_by_table else (),
             notes=choice.notes,
             held=choice.held,
-            unowned=self._worked_apart(group, attempts)
-            if group
-            else ""
-            if members[1:]
-            else self._unowned(choice),
+            unowned=unowned,
             data_id=choice.data_id,
             accepted=choice.accepted,
             dismissed=choice.dismissed,

@@ -1,6 +1,6 @@
 """Which work may be credited to the wrong people, and whose it may be. It is worked out on every reading."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from autograder.course.folder import Course
 from autograder.gradebook.work import Work
@@ -11,9 +11,10 @@ class Ownership:
     """`doubts` and `regrouped` are by the works' keys. An earlier `accept` waives the first, and not the second.
 
     `suspects` are the people who may own work that is not credited to them. With `is_anyones`, everybody may.
+    `unjoined` may be the same people as some who have work.
     """
 
-    def __init__(self, course: Course, exercise_id: str, finder: Finder, works: Iterable[Work]) -> None:
+    def __init__(self, course: Course, exercise_id: str, finder: Finder, works: Sequence[Work]) -> None:
         self._finder, self._people, self._exercise_id = finder, finder.directory.people, exercise_id
         self._has_roster = bool(course.settings.roster)
         self._sharing = _sharing_the_table(course, exercise_id)
@@ -24,6 +25,7 @@ class Ownership:
         unsure = {
             key for key, person in self._people.items() if person.standing != "listed" or person.candidates
         }
+        self.unjoined = [] if self._has_roster else self._unjoined(works)
         for work in works:
             if work.unowned or work.first_members or not unsure.isdisjoint(work.members):
                 self._examine(work)
@@ -51,6 +53,12 @@ class Ownership:
         if reason := self._regrouping(work):
             self.regrouped[work.key] = reason
 
+    def _unjoined(self, works: Sequence[Work]) -> list[int]:
+        """With no roster, someone from another platform may be one of those who handed in."""
+        signs, present = self._finder.known_by, {key for work in works for key in work.members}
+        kinds = {signs[key] for key in present if key in signs}
+        return [key for key in signs.keys() - present if any(map(signs[key].isdisjoint, kinds))]
+
     def _outside_sender(self, work: Work) -> Person | None:
         """Canvas names a group's file after the group, but gives the account of a member."""
         sender = work.upload.sender
@@ -64,7 +72,7 @@ class Ownership:
 
     def _regrouping(self, work: Work) -> str:
         """An edit to a table that several exercises use may have been meant for only the newest of them."""
-        if not (self._sharing and work.first_members):
+        if not (self._sharing and work.first_members and (work.first_members[1:] or work.group)):
             return ""
         # Without a roster, a member who has sent nothing gets a new key when their group's rows change.
         found = (

@@ -68,7 +68,7 @@ class Standings:
         self.findings = check_typed_ids(works, finder)
         self._deadlines = Deadlines(course, self.exercise_id, finder)
         self.unclear_settings = tuple(self._deadlines.unclear({work.group for work in works}))
-        self._ownership = Ownership(course, self.exercise_id, finder, works)
+        self.ownership = Ownership(course, self.exercise_id, finder, works)
         self.all = sorted(self._everyone(), key=lambda standing: standing.person.id)
 
     def require_current(self) -> None:
@@ -88,8 +88,10 @@ class Standings:
         found = [self._with_work(people[key], work) for key, work in members.items() if key not in excused]
         found += [Standing(people[key], "excused") for key in excused]
         others = people.keys() - members.keys() - excused
-        suspects = self._ownership.suspects
-        self.in_doubt = frozenset(others if self._ownership.is_anyones else others & suspects)
+        suspects = self.ownership.suspects
+        self.in_doubt = frozenset(
+            others if self.ownership.is_anyones else others & {*suspects, *self.ownership.unjoined}
+        )
         is_resit = bool(self.course.settings.of(self.exercise_id).resit_of)
         for key in others:
             if people[key].standing == "listed" and (key in suspects or not is_resit):
@@ -98,9 +100,9 @@ class Standings:
 
     def _with_work(self, person: Person, work: Work) -> Standing:
         outcome = work.outcome or NOT_GRADED
-        whose, regrouping = self._ownership.doubts.get(work.key, ()), self._ownership.regrouped.get(work.key)
+        whose, regrouping = self.ownership.doubts.get(work.key, ()), self.ownership.regrouped.get(work.key)
         who, typed = (
-            person.doubt and self._ownership.about(person),
+            person.doubt and self.ownership.about(person),
             self.findings.get(work.key, NO_FINDING).doubt,
         )
         doubts: tuple[str, ...] = ()

@@ -31,6 +31,12 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
             f"These students have no work for {exercise_id}, and are not in its table of groups {_listed(left_out)}. "
             "If one of them worked in a group, add them to the table."
         )
+    if unjoined := sorted(standings.directory.people[key].id for key in standings.ownership.unjoined):
+        warnings.append(
+            "Work has come from several places, and there is no roster, so these people may also be on record under "
+            f"another id {_listed(unjoined)}. Give a roster, or settle each with "
+            "`clinreg who SENDER STUDENT` or `clinreg who SENDER --apart`."
+        )
     untimed = sum(s.lateness is not None and s.lateness.days is None for s in standings.all)
     if untimed and course.settings.of(exercise_id).penalty_percent_per_day:
         warnings.append(
@@ -47,7 +53,11 @@ def warnings_about(standings: Standings) -> tuple[str, ...]:
 
 def _in_no_group(standings: Standings) -> list[str]:
     seen = {link.person for link in standings.directory.links.values() if standings.exercise_id in link.seen}
-    return [s.person.id for s in standings.all if s.status == "missing" and s.person.key not in seen]
+    return [
+        s.person.id
+        for s in standings.all
+        if s.status == "missing" and not s.holds and s.person.key not in seen
+    ]
 
 
 def _listed(ids: list[str]) -> str:

@@ -13,7 +13,7 @@ class Work(Frozen, frozen=True):
     becomes of people's ids. `members` are the keys of the people who get the marks. `attempt` holds the file,
     and `attempts` are all that it was chosen from. `file_name` is empty when no file can be graded.
     `unowned` says why the members may not be the right ones. `dismissed` work keeps its marks but is left out.
-    `first_members` are the keys and ids of its table's members at first, or when it was last accepted.
+    `first_members` are their keys and ids at first, or when it was last accepted, if there is a table of groups.
     """
 
     key: str

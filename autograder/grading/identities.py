@@ -13,7 +13,7 @@ from autograder.gradebook.people import read_directory, save_directory
 from autograder.gradebook.reconciling import reconcile
 from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
 from autograder.people.roster import read_roster
-from autograder.people.sender import sounds_like_a_group
+from autograder.people.sender import NUMBERED, sounds_like_a_group
 from autograder.people.telling import add_sheet, person_called, rule_out, senders_called, tell
 from autograder.people.unlisted_groups import likely_groups
 
@@ -28,6 +28,7 @@ def identify(course: Course, sender: str, student: str) -> Person:
                 f"{sender} is on the roster, and {student} is not.",
                 f"Give the sender first: clinreg who {student} {sender}",
             )
+        _require_no_other_account(directory, links, person)
         tell(directory, [(links, person)])
     return directory.people[directory.links[links[0].sender.key].person]
 
@@ -152,6 +153,19 @@ def _senders_to_move(directory: Directory, text: str) -> list[Link]:
             f"Name the one that is not theirs: {', '.join(link.sender.key for link in links)}",
         )
     return links
+
+
+def _require_no_other_account(directory: Directory, links: list[Link], person: Person) -> None:
+    """A mistyped student would otherwise lose their own account, and get a classmate's marks."""
+    moving = {(link.sender.platform, link.sender.exercise) for link in links if link.person != person.key}
+    for key, link in directory.links.items():
+        platform, exercise = link.sender.platform, link.sender.exercise
+        if link.person == person.key and platform in NUMBERED and (platform, exercise) in moving:
+            raise UserError(
+                f"{person.shown} already has another {platform.title()} account, {key}. No student has two.",
+                "Nothing was changed. Check the student's id. "
+                f"If that account is not theirs, first run: clinreg who {key} --apart",
+            )
 
 
 def _groups(directory: Directory) -> set[str]:

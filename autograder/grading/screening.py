@@ -3,6 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.course.files import digest_of
 from autograder.course.folder import Course
 from autograder.downloads.attempts import Attempt, File
 from autograder.downloads.collect import Download
@@ -70,14 +71,22 @@ def unless_id_passed_on(attempt: Attempt, repeats: Repeats, finder: Finder) -> A
 
 
 def unless_name_is_shared(attempt: Attempt, repeats: Repeats, finder: Finder) -> Attempt:
-    """A loose file such as homework.ipynb, when one of that name has come before with another id typed in it."""
+    """A loose file such as homework.ipynb, when one of that name has come before, perhaps from someone else."""
     sender, typed = attempt.upload.sender, distinct(attempt.typed_ids)
     link = finder.directory.links.get(sender.key)
-    if sender.platform != "flat" or not (link and link.typed and typed) or repeats.has(attempt):
+    if sender.platform != "flat" or link is None or repeats.has(attempt) or finder.listed.find(sender.label):
         return attempt
-    if finder.listed.find(sender.label) or {id_key(text) for text in (sender.label, *typed)} & set(
-        link.typed
+    if {id_key(text) for text in (sender.label, *typed)} & set(link.typed):
+        return attempt
+    if link.typed and typed:
+        account = typed[0]
+    elif (
+        sender.anonymous
+        or link.evidence == "instructor"
+        or (finder.listed.students and link.evidence == "none")
     ):
+        account = f"{sender.account}-{digest_of(sorted(attempt.contents))[:6]}"
+    else:
         return attempt
-    by_typed_id = Sender("flat", typed[0], anonymous=True).within(sender.exercise)
-    return replace(attempt, upload=attempt.upload.changed(sender=by_typed_id))
+    apart = Sender("flat", account, anonymous=True).within(sender.exercise)
+    return replace(attempt, upload=attempt.upload.changed(sender=apart), is_nameless=not typed)

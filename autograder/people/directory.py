@@ -11,7 +11,7 @@ from autograder.people.columns import Student
 from autograder.people.ids import id_key, loosely
 from autograder.people.lost_ids import LostIds, Owner, number_key
 from autograder.people.roster import Roster
-from autograder.people.sender import Sender
+from autograder.people.sender import LABELLED, Sender
 
 Evidence = Literal["instructor", "upgrade", "platform", "id", "name and id", "name", "typed id", "none"]
 # From the strongest to the weakest.
@@ -88,6 +88,13 @@ class Link(Frozen, frozen=True, dict=True):
     first_id: str = ""
     """The id that the sender was shown under before being matched. Settings may still use it."""
 
+    def without(self, exercise_id: str) -> "Link":
+        """The name goes too, since it may have been a group's."""
+        seen = {name: sighting for name, sighting in self.seen.items() if name != exercise_id}
+        names = [name for sighting in seen.values() for name in sighting.names]
+        is_lost = names and self.sender.name in set(self.seen[exercise_id].names) - set(names)
+        return self.changed(seen=seen, sender=self.sender.changed(name=names[-1]) if is_lost else self.sender)
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         seen = (name for sighting in self.seen.values() for name in sighting.names)
@@ -147,7 +154,7 @@ class Directory:
         changed = {key: link for key, link in met.items() if link != self.links.get(key)}
         for key, link in self.links.items():
             if exercise_id in link.seen and key not in met:
-                changed[key] = link.changed(seen={e: s for e, s in link.seen.items() if e != exercise_id})
+                changed[key] = link.without(exercise_id)
         self.links |= changed
         self.links = {key: link for key, link in self.links.items() if link.seen}
         return bool(changed)
@@ -179,6 +186,20 @@ class Finder:
         exercises = self._in_tables[sender.account] if sender.platform == "table" else {sender.exercise}
         edits = (edit for edit in self.directory.lost_ids if not exercises.isdisjoint(edit.exercises))
         return [owner for edit in edits if (owner := edit.owners.get(number_key(text)))]
+
+    @cached_property
+    def known_by(self) -> dict[int, frozenset[str]]:
+        """The platforms and the kinds of id of each stranger. Two who have none in common may be one person."""
+        kinds = defaultdict(set)
+        for link in self.directory.links.values():
+            kinds[link.person].add("files" if link.sender.platform in LABELLED else link.sender.platform)
+        return {
+            key: frozenset(
+                [*kinds[key], *(kind for kind in ("number", "login", "email") if getattr(person, kind))]
+            )
+            for key, person in self.directory.people.items()
+            if person.is_stranger and key in kinds
+        }
 
     @cached_property
     def _in_tables(self) -> dict[str, set[str]]:

@@ -12,6 +12,7 @@ from autograder.people.columns import Student
 from autograder.people.directory import Directory, Person, distinct
 from autograder.people.ids import id_key, name_key, share_a_name
 from autograder.people.lost_ids import LostIds, Owner, number_key
+from autograder.people.matching import ids_disagree
 from autograder.people.roster import Roster
 
 # What each agreement is worth. A pair needs more than an id alone, or a name alone, to be believed at once.
@@ -55,6 +56,7 @@ class _Edit:
         self._rows, self._links, self._reused = rows, directory.links, set(directory.reused_ids)
         self._was = {id_key(person.number): name_key(person.name) for person in self._listed if person.number}
         self._is = {id_key(row.number): name_key(row.name) for row in rows if row.number}
+        self._has_another_kind_of_id = len(self._was) > 1 and self._was.keys().isdisjoint(self._is)
         self._numbers_before, self._numbers_now = _numbers_by_name(self._listed), _numbers_by_name(rows)
         # The ids that have passed from one name to another, where either name is on both lists.
         self._passed_on = {
@@ -96,8 +98,9 @@ class _Edit:
             return replace(person, doubt=_UNCERTAIN.format(shown=person.shown), candidates=maybe)
         holder = joiners.find(person.number, loose=False) if person.number else None
         alike = [*joiners.named(person.name), *([holder] if holder else [])]
-        if not person.aliases:
-            alike += [joiner for joiner in joiners.students if share_a_name(person.name, joiner.name)]
+        # With no ids to compare, "Ana Rivera" may now be "Ana Maria Rivera".
+        related = joiners.with_a_word_of(person.name)
+        alike += [it for it in related if self._has_another_kind_of_id or not ids_disagree(person, it)]
         maybe = tuple({other.key: None for other in alike if not _other_email(person, other)})
         doubt = _UNCERTAIN.format(shown=person.shown) if maybe else ""
         person = replace(person, standing="left", doubt=doubt, candidates=maybe)
@@ -159,10 +162,9 @@ class _Edit:
             return not (person.login and row.login)
         if not self._passed_on.isdisjoint([id_key(person.number), id_key(row.number)]):
             return True
-        is_another_kind_of_id = len(self._was) > 1 and self._was.keys().isdisjoint(self._is)
         is_corrected = id_key(person.number).lstrip("0") == id_key(row.number).lstrip("0")
         typed = (link.typed for link in self._links.values() if link.person == person.key)
-        return is_another_kind_of_id or is_corrected or any(id_key(row.number) in ids for ids in typed)
+        return self._has_another_kind_of_id or is_corrected or any(id_key(row.number) in ids for ids in typed)
 
     def _number_is_enough(self, person: Person, row: Student) -> bool:
         is_line_number = self._is_line_number(row.number)

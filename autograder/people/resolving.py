@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from autograder.people.directory import EVIDENCE, Directory, Finder, Link, Person
-from autograder.people.ids import id_key, safe_id
+from autograder.people.ids import id_key, name_keys, safe_id
 from autograder.people.matching import Match, match_all
+from autograder.people.namesakes import SharedNames
 from autograder.people.sender import NUMBERED
 from autograder.people.strangers import Strangers
 
@@ -17,10 +18,14 @@ def resolve(directory: Directory) -> None:
     in_question = {key: link for key, link in directory.links.items() if _is_open(directory, link)}
     matches = match_all(in_question, Finder(directory))
     matches |= _contests(directory, matches)
+    shared_names = SharedNames(directory.links.values())
+    matches |= _under_shared_names(directory, matches, shared_names)
     for key, found in matches.items():
         if found.person:
             _link(directory, key, found)
-    _place_strangers(directory, {key: found for key, found in matches.items() if not found.person})
+    _place_strangers(
+        directory, {key: found for key, found in matches.items() if not found.person}, shared_names
+    )
     _tidy(directory)
 
 
@@ -76,6 +81,24 @@ def _between_accounts(
     return {sender.key: Match(doubt=doubt, candidates=(person,))}
 
 
+def _under_shared_names(
+    directory: Directory, matches: dict[str, Match], shared: SharedNames
+) -> dict[str, Match]:
+    """A lasting account has been weighed against a namesake's. One that holds for one exercise has not."""
+    doubts = {}
+    for key, found in matches.items():
+        sender = directory.links[key].sender
+        if (
+            found.evidence == "name"
+            and found.person
+            and sender.exercise
+            and shared.keys & name_keys(sender.name or sender.label)
+        ):
+            doubt = f"Two students have handed in work under the name {found.person.name}."
+            doubts[key] = Match(doubt=doubt, candidates=(found.person,))
+    return doubts
+
+
 def _link(directory: Directory, key: str, found: Match) -> None:
     assert found.person
     link = directory.links[key]
@@ -89,10 +112,10 @@ def _link(directory: Directory, key: str, found: Match) -> None:
     directory.links[key] = link.changed(person=found.person.key, evidence=found.evidence)
 
 
-def _place_strangers(directory: Directory, unmatched: dict[str, Match]) -> None:
+def _place_strangers(directory: Directory, unmatched: dict[str, Match], shared_names: SharedNames) -> None:
     if not unmatched:
         return
-    people, strangers = directory.people, Strangers(directory.links.values())
+    people, strangers = directory.people, Strangers(shared_names)
     for key, link in list(directory.links.items()):
         own = people.get(link.person)
         if key not in unmatched:

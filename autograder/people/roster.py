@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 
 from autograder.errors import UserError
 from autograder.people.columns import Student, StudentColumns, header_score
-from autograder.people.ids import id_key, loosely, name_keys
+from autograder.people.ids import id_key, loosely, name_keys, name_words
 from autograder.tables import Row, Table, read_table
 
 Listed = TypeVar("Listed", bound=Student)
@@ -20,6 +20,7 @@ _KEYS: dict[str, Callable[[Student], Iterable[str]]] = {
     "canvas": lambda student: [student.canvas_id],
     "moodle": lambda student: [student.moodle_id],
     "name": lambda student: (key for name in student.names for key in name_keys(name)),
+    "word": lambda student: name_words(student.name),
 }
 
 
@@ -44,7 +45,13 @@ class Roster(Generic[Listed]):
         return matches[0] if len(matches) == 1 else None
 
     def named(self, name: str) -> list[Listed]:
-        return list({id(s): s for key in sorted(name_keys(name)) for s in self._all("name", key)}.values())
+        return self._with_any("name", name_keys(name))
+
+    def with_a_word_of(self, name: str) -> list[Listed]:
+        return self._with_any("word", name_words(name))
+
+    def _with_any(self, kind: str, keys: Iterable[str]) -> list[Listed]:
+        return list({id(s): s for key in sorted(keys) for s in self._all(kind, key)}.values())
 
     def _all(self, kind: str, key: str) -> list[Listed]:
         if kind not in self._indexes:

@@ -1,28 +1,20 @@
 """Follows senders who are on no roster from one exercise, or platform, to the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from autograder.people.directory import Link, Person
 from autograder.people.ids import id_key, name_keys
 from autograder.people.matching import Match, ids_disagree
+from autograder.people.namesakes import SharedNames
 from autograder.people.sender import NUMBERED, sounds_like_a_group
 
 
 class Strangers:
     """The people who are on no roster, as far as their senders have been added."""
 
-    def __init__(self, links: Iterable[Link]) -> None:
-        """`links` are all of the course's."""
-        exercises_of: dict[tuple[object, ...], tuple[Link, list[str]]] = {}
-        for link in links:
-            if link.sender.platform == "moodle":
-                alike = exercises_of.setdefault((link.sender.name, *link.seen.values()), (link, []))
-                alike[1].append(link.sender.exercise)
-        self._exercises: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for link, exercises in exercises_of.values():
-            for key in set(_keys(link, "name")):
-                self._exercises[key] += exercises
+    def __init__(self, shared_names: SharedNames) -> None:
+        self._shared_names = shared_names
         self._people: dict[int, Person] = {}
         self._links: dict[int, list[Link]] = defaultdict(list)
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
@@ -30,8 +22,9 @@ class Strangers:
     def add(self, link: Link, person: Person) -> None:
         self._people[person.key] = person
         self._links[person.key].append(link)
-        for key in _keys(link):
-            self._index[key].add(person.key)
+        for kind in ("id", "name", "typed"):
+            for key in _keys(link, kind):
+                self._index[kind, key].add(person.key)
 
     def match(self, link: Link) -> Match:
         sender = link.sender
@@ -43,26 +36,31 @@ class Strangers:
             return Match(confirmed[0], "name and id")
         if (
             len(named) == 1
-            and not any(map(self._is_shared, _keys(link, "name")))
+            and self._shared_names.keys.isdisjoint(_keys(link, "name"))
             and not (link.typed and any(other.typed for other in self._links[named[0].key]))
         ):
             return Match(named[0], "name")
         if named:
             doubt = "Earlier work came under the same name, and the ids typed do not show whether it is one person."
             return Match(doubt=doubt, candidates=tuple(named))
-        if typists and sender.platform == "moodle" and not sender.anonymous:
+        if sender.anonymous and sender.platform in NUMBERED:  # Anonymous marking keeps exercises apart.
+            return Match()
+        if typists:
             return Match(
                 doubt="Earlier work has the same id typed, under another name.", candidates=tuple(typists)
             )
+        crossed = [*self._having(link, "id", as_kind="typed"), *self._having(link, "typed", as_kind="id")]
+        if owners := tuple(dict.fromkeys(person for person in crossed if self._may_be(link, person))):
+            doubt = (
+                "One of two senders typed the other's id, and nothing else shows that they are one person."
+            )
+            return Match(doubt=doubt, candidates=owners)
         return Match()
 
-    def _is_shared(self, name: tuple[str, str]) -> bool:
-        """Two Moodle numbers in one exercise show that a name is shared."""
-        exercises = self._exercises.get(name, [])
-        return len(set(exercises)) < len(exercises)
-
-    def _having(self, link: Link, kind: str) -> list[Person]:
-        found = {person for key in _keys(link, kind) for person in self._index.get(key, ())}
+    def _having(self, link: Link, kind: str, as_kind: str = "") -> list[Person]:
+        found = {
+            person for key in _keys(link, kind) for person in self._index.get((as_kind or kind, key), ())
+        }
         return [self._people[key] for key in sorted(found) if key not in link.excluded]
 
     def _may_be(self, link: Link, person: Person) -> bool:
@@ -76,12 +74,12 @@ class Strangers:
         return True
 
 
-def _keys(link: Link, *kinds: str) -> Iterator[tuple[str, str]]:
+def _keys(link: Link, kind: str) -> Iterator[str]:
     sender = link.sender
-    if not kinds or "id" in kinds:
-        yield from (("id", id_key(text)) for text in sender.aliases)
-    if not kinds or "name" in kinds:
+    if kind == "id":
+        yield from map(id_key, sender.aliases)
+    elif kind == "name":
         names = link.names or (() if any(map(str.isdigit, sender.label)) else (sender.label,))
-        yield from (("name", key) for name in names for key in name_keys(name))
-    if (not kinds or "typed" in kinds) and not sounds_like_a_group(sender):
-        yield from (("typed", typed) for typed in link.typed)
+        yield from (key for name in names for key in name_keys(name))
+    elif not sounds_like_a_group(sender):
+        yield from link.typed

@@ -145,3 +145,15 @@ def test_dismissed_work_is_not_called_missing_work(room):
         ("Their work was dismissed.",),
         ("Nothing was handed in.",),
     ]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_work_from_two_platforms_with_no_times_to_compare_is_held_in_either_order(room, order):
+    room.roster("id,name,login\ns1,Ana Rivera,ana\n")
+    on_canvas = canvas("riveraana", 11, 900, work("s1", "one")) | canvas(
+        "riveraana", 11, 950, work("s1", "two")
+    )
+    downloads = [{name: content} for name, content in on_canvas.items()] + [
+        blackboard("ana", 3, work("s1", "three"))
+    ]
+    assert [room.grade(files) for files in downloads[::order]][-1] == {"s1": "held"}

@@ -359,3 +359,35 @@ def test_invisible_characters_do_not_split_a_group(tmp_path):
     assert [(g.name, len(g.members)) for g in read_groups(tmp_path / "groups.csv", FIRST).all] == [
         ("Team A", 2)
     ]
+
+
+def test_a_new_group_in_a_shared_table_does_not_share_out_earlier_work_done_alone(room):
+    shared = f'[exercises.{SECOND}]\ngroups = "groups.csv"'
+    room.roster(numbered(*FOUR))
+    set_groups(room, "group,id\nTeam A,s1\nTeam A,s2\n", shared)
+    room.grade(folder("s1", work("s1", "a")) | folder("s3", work("s3", "cy")))
+    set_groups(room, pairs(1), shared)
+    assert by_name(room) == ["a", "a", "held", "held"]
+
+
+@pytest.mark.parametrize("has_ids_typed", [True, False])
+def test_without_a_roster_a_table_of_ids_gives_the_class_no_doubles_with_zeros(room, has_ids_typed):
+    ids = ["s1", "s2", "s3", "s4"] if has_ids_typed else [""] * 4
+    for number, (name, typed) in enumerate(zip(FOUR, ids, strict=True)):
+        room.grade(moodle(name, number, work(typed)), SECOND)
+    set_groups(room, pairs(1))
+    room.grade(TWO_TEAMS)
+    assert room.zeros() == []
+    if has_ids_typed:
+        assert "confirmed: 4" in room.run("who", "--confirm")
+        assert by_name(room) == ["a", "a", "b", "b"]
+    else:
+        assert "no roster, so these people" in room.run("export", FIRST, "--out", "marks.csv")
+
+
+def test_a_groups_name_does_not_stay_on_the_account_that_sent_its_work(room):
+    room.grade(canvas("riveraana", 11, 800, work("001")), SECOND)
+    room.grade(canvas("teama", 11, 900, work("Team A")))
+    set_groups(room, GROUPS)
+    room.results()
+    assert room.results(SECOND)["11"].name == "riveraana"

@@ -362,3 +362,46 @@ def test_a_namesake_who_moves_to_a_leavers_line_does_not_get_their_mark(room):
     room.versions()
     room.roster("id,name\n1,Ana Rivera\n2,Wei Li\n")
     assert room.versions()["2"] == "missing"
+
+
+def test_a_name_that_a_student_off_the_roster_shares_is_never_enough(room):
+    room.roster(THREE)
+    room.grade(moodle("Wei Li", 1, work("", "listed")) | moodle("Wei Li", 2, work("", "guest")))
+    room.run("who", "Wei_Li-1", "s2")
+    room.run("who", "Wei_Li-2", "--apart")
+    assert room.grade(moodle("Wei Li", 7, work("", "guest")), SECOND)["s2"] == "missing"
+    assert "s2" not in room.zeros()
+
+
+def test_a_longer_name_on_another_platforms_roster_is_a_doubt_and_not_a_newcomer(room):
+    room.roster(THREE)
+    room.grade(moodle("Ana Rivera", 1, work("s1")))
+    room.roster("name,email\nAna Maria Rivera,a@x.edu\nWei Li,w@x.edu\nDana Cohen,d@x.edu\n")
+    assert room.zeros() == ["d@x.edu", "w@x.edu"]
+    room.run("who", "--confirm")
+    assert room.versions()["a@x.edu"] == "first"
+
+
+@pytest.mark.parametrize("name", ["homework.ipynb", f"{FIRST}.ipynb"])
+def test_with_no_id_typed_a_second_loose_file_of_one_name_replaces_nothing(room, name):
+    room.roster(THREE)
+    (sender,) = room.grade({name: work("", "ana")}).keys() - {"s1", "s2", "s3"}
+    room.run("who", sender, "s1")
+    for _ in range(2):
+        versions = room.grade({name: work("", "wei")})
+        assert (versions["s1"], list(versions.values()).count("held")) == ("ana", 1)
+
+
+@pytest.mark.parametrize("later", [{f"{SECOND}.ipynb": work("s2")}, blackboard("wli", 1, work("s2"))])
+def test_without_a_roster_the_same_typed_id_from_another_place_is_a_doubt(room, later):
+    room.grade(moodle("Wei Li", 1, work("s2")))
+    assert list(room.grade(later, SECOND).values()) == ["held"]
+    room.run("who", "--confirm")
+    assert room.versions() == room.versions(SECOND) == {"Wei_Li": "first"}
+
+
+def test_a_mistyped_student_does_not_lose_their_own_account(room):
+    room.roster(THREE)
+    room.grade(canvas("liwei", 12, 900, work("", "wei")) | canvas("weiss", 13, 901, work("", "dana")))
+    assert "clinreg who canvas:12 --apart" in room.run("who", "13", "s2", fails=True)
+    assert room.versions()["s2"] == "wei"
