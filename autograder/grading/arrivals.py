@@ -91,7 +91,9 @@ class Arrivals:
         if news := self._submitted.with_news(self.attempts, works, only):
             self._inspect_format_1_files()
             found = [a for a in self.read(self.course.submitted).attempts if a.upload.name in news]
-            sent, mended, decisions = self._submitted.sort_out(found, self.attempts, works)
+            sent, mended, decisions = self._submitted.sort_out(
+                found, self.attempts, works, Finder(self.directory)
+            )
             self.record(mended, decisions)
             self.take(sent)
 

@@ -47,6 +47,12 @@ class Grader(NotebookExporter):
             raise UserError(
                 f"{folder} is held. {in_one_line(first.holds)}", f"See: clinreg grade {exercise_id}"
             )
+        if not first.notebook.is_file():
+            raise UserError(
+                f"nbgrader has removed the graded notebook of {folder}, whose marks were made by earlier rules.",
+                "No mark was lost. To write it again, and mark the class by the new rules: "
+                f"clinreg grade {exercise_id} --new-rules",
+            )
         for result in results:
             if result.status == "held":
                 self.log.warning(

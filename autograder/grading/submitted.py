@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from autograder.course.files import write_whole
@@ -13,8 +12,6 @@ from autograder.downloads.choosing import Decision, choose
 from autograder.downloads.collect import EXCHANGE_FILES
 from autograder.downloads.layouts import read_timestamp
 from autograder.downloads.records import in_utc
-from autograder.gradebook.database import connect, transaction
-from autograder.gradebook.people import read_directory
 from autograder.gradebook.work import Work
 from autograder.people.directory import Finder, Person
 
@@ -65,7 +62,11 @@ class Submitted:
         return {folder.name for folder in folders if has_news(folder)}
 
     def sort_out(
-        self, found: Sequence[Attempt], attempts: Mapping[int, Attempt], works: Mapping[str, Work]
+        self,
+        found: Sequence[Attempt],
+        attempts: Mapping[int, Attempt],
+        works: Mapping[str, Work],
+        finder: Finder,
     ) -> tuple[list[Attempt], list[Attempt], list[Decision]]:
         """What students sent through the exchange; the files that the instructor changed; and what that decides."""
         sent, changed, decisions = [], [], []
@@ -76,7 +77,7 @@ class Submitted:
             if work is None or not files or self._has_new_time(attempt, work, attempts):
                 sent.append(attempt)
                 continue
-            if holder := self._other_holder(work, works):
+            if holder := _other_holder(work, works, finder):
                 sent.append(_from_either(replace(attempt, files=files), holder))
                 continue
             # Work that came in this folder with no time is sent again in the same way.
@@ -104,17 +105,12 @@ class Submitted:
         times = {in_utc(attempts[number].upload.submitted_at, zone) for number in work.attempts}
         return attempt.upload.submitted_at not in {None, *times}
 
-    def _other_holder(self, work: Work, works: Mapping[str, Work]) -> Person | None:
-        """Whose id the folder's name is today, if the work in it is not theirs."""
-        holder = self._finder.find(work.key)
-        owners = {member for each in works_with(works.values(), {work.attempt}) for member in each.members}
-        return holder if holder and holder.key not in owners else None
 
-    @cached_property
-    def _finder(self) -> Finder:
-        # From a copy, because a preview must not change the gradebook.
-        with connect(self._course, scratch_copy=True) as connection, transaction(connection):
-            return Finder(read_directory(self._course, connection))
+def _other_holder(work: Work, works: Mapping[str, Work], finder: Finder) -> Person | None:
+    """Whose id the folder's name is today, if the work in it is not theirs."""
+    holder = finder.find(work.key)
+    owners = {member for each in works_with(works.values(), {work.attempt}) for member in each.members}
+    return holder if holder and holder.key not in owners else None
 
 
 def works_with(works: Iterable[Work], numbers: set[int]) -> list[Work]:

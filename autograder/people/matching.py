@@ -74,9 +74,7 @@ def _by_id(link: Link, finder: Finder) -> Match | None:
         return passed_on
     if sender.contested:
         holders = _unique([*found, *finder.formerly(sender.aliases[0])])
-        return Match(
-            doubt=f"The roster has given the id {sender.aliases[0]} to two people.", candidates=holders
-        )
+        return Match(doubt=f"The id {sender.aliases[0]} has stood for two people.", candidates=holders)
     if len(found) > 1:
         return Match(
             doubt=f"The ids {' and '.join(sender.aliases)} are different people's.", candidates=found

@@ -24,7 +24,7 @@ class Sender(Frozen, frozen=True):
     """An account on a platform, with all that the platform says about its owner.
 
     `exercise` is set where the account means something only in that exercise, as Moodle's numbers do.
-    `contested`: the sender is known only by an id, and the roster has given that id to two people.
+    `contested`: the sender is known only by an id, which has stood for two people.
     """
 
     platform: Platform
