@@ -16,6 +16,7 @@ from autograder.gradebook.results import StudentResult
 from autograder.judge.shown import numbers_shown
 from autograder.pages import markup
 from autograder.record.outputs import text_of
+from autograder.repair.template import own_cells
 
 LONGEST_CHECKED = 20_000
 _TAG = re.compile(r"(<[^>]*>)")
@@ -38,15 +39,11 @@ def answer(opened: Opened, key: KeyValues, name: str) -> Json:
 
 def notebook(opened: Opened) -> list[Json]:
     """The student's own cells with what they printed. The plots are shown as answers, and left out here."""
-    own = [cell for cell in _own(opened.cells) if cell["id"] != "student-id"]
+    own = own_cells(opened.cells)
     rubrics, comments = opened.room.rubrics, opened.work.comments
     return [
         _cell(it, it.id not in rubrics, comments.get(it.id, "")) for it in work_in(own, opened.hide).cells
     ]
-
-
-def _own(cells: list[Json]) -> list[Json]:
-    return [cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked")]
 
 
 def _cell(cell: Cell, with_pictures: bool, comment: str) -> Json:
@@ -101,7 +98,8 @@ def _written(opened: Opened, key: KeyValues, name: str) -> Json:
 
 
 def _printed(cells: list[Json]) -> str:
-    outputs = (output for cell in _own(cells) for output in cell.get("outputs", ()))
+    unlocked = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
+    outputs = (output for cell in unlocked for output in cell.get("outputs", ()))
     texts = (text_of(output.get("text") or output.get("data", {}).get("text/plain")) for output in outputs)
     return " ".join(texts)[-LONGEST_CHECKED:]
 

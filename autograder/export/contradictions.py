@@ -8,10 +8,8 @@ from autograder.people.columns import Student
 from autograder.people.directory import Person
 from autograder.people.ids import id_key
 from autograder.people.roster import Roster
-from autograder.people.sender import Sender
+from autograder.people.sender import KINDS_OF_ID, Sender
 from autograder.people.unlisted_groups import is_among
-
-_KINDS_OF_ID = ("number", "login", "email")
 
 
 class Contradictions:
@@ -55,11 +53,11 @@ class Contradictions:
     @cached_property
     def _comparable_kinds(self) -> list[tuple[str, str]]:
         """A roster may have other ids than the platform's, such as exam numbers. Those contradict nothing."""
-        known = {kind: [getattr(person, kind) for person in self._people.students] for kind in _KINDS_OF_ID}
+        known = {kind: [getattr(person, kind) for person in self._people.students] for kind in KINDS_OF_ID}
         return [
             (in_sheet, in_course)
-            for in_sheet in _KINDS_OF_ID
-            for in_course in _KINDS_OF_ID
+            for in_sheet in KINDS_OF_ID
+            for in_course in KINDS_OF_ID
             if _share_an_id((getattr(row, in_sheet) for row in self._rows), known[in_course])
         ]
 

@@ -159,10 +159,10 @@ class _Owners:
         sender = choice.attempt.upload.sender
         person = self._directory.person_of(sender)
         is_said = self._directory.links[sender.key].evidence in ("instructor", "upgrade")
-        is_their_name = (name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
+        is_their_name = any(name_keys(sender.name or sender.label) & name_keys(name) for name in person.names)
         is_known = person.standing != "unlisted"
         sounds_so = sounds_like_a_group(sender) and not (
-            is_said or (is_known and (any(is_their_name) or not sender.name))
+            is_said or (is_known and (is_their_name or not sender.name))
         )
         if sounds_so or (sender.key in self._likely_groups and not choice.attempt.format_1):
             return (

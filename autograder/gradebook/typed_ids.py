@@ -43,8 +43,6 @@ def check_typed_ids(works: Iterable[Work], finder: Finder) -> dict[str, IdFindin
 def _compare(typed: str, work: Work, others: list[Work], finder: Finder) -> IdFinding:
     members = [finder.directory.people[key] for key in work.members]
     is_own = any(member.answers_to(typed) for member in members)
-    if is_own and not others:
-        return NO_FINDING
     rivals = [finder.directory.people[other.members[0]] for other in others]
     also = f"The id in the notebook, {typed}, was also typed by {', '.join(rival.id for rival in rivals[:3])}"
     shared = IdFinding(doubt=also + (" and others." if rivals[3:] else "."))

@@ -2,7 +2,7 @@
 
 from autograder.course.shipped_copies import has_correction
 from autograder.gradebook.standings import Standings
-from autograder.wording import counted
+from autograder.wording import counted, listed
 
 
 def warnings_about(standings: Standings) -> tuple[str, ...]:
@@ -61,4 +61,4 @@ def _in_no_group(standings: Standings) -> list[str]:
 
 
 def _listed(ids: list[str]) -> str:
-    return f"({len(ids)}): {', '.join(ids[:30])}{' and more' if ids[30:] else ''}"
+    return f"({len(ids)}): {listed(ids, 30)}"

@@ -9,7 +9,7 @@ from autograder.gradebook.extracts import Extract
 from autograder.record.reading import MOST_RECORDS, Heading, heading_in
 from autograder.record.writing import ATTRIBUTE, release_digest
 from autograder.repair.locked import salt_in
-from autograder.repair.template import ID_CELL
+from autograder.repair.template import own_cells
 
 LONGEST_TEXT = 100_000
 _PICTURE = re.compile(r"data:image/\S+")
@@ -18,11 +18,10 @@ _PICTURE = re.compile(r"data:image/\S+")
 def extract_of(cells: Iterable[Mapping[str, Any]], files: Sequence[bytes]) -> Extract:
     """`cells` are those of the repaired notebook, and `files` are as they were handed in."""
     own, room = [], LONGEST_TEXT
-    for cell in cells:
-        if not cell["metadata"].get("nbgrader", {}).get("locked") and cell["id"] != ID_CELL:
-            source = _PICTURE.sub("", "".join(cell["source"]))[:room]
-            own.append((cell["cell_type"] == "code", source))
-            room -= len(source)
+    for cell in own_cells(cells):
+        source = _PICTURE.sub("", "".join(cell["source"]))[:room]
+        own.append((cell["cell_type"] == "code", source))
+        room -= len(source)
     record = next(filter(None, map(_last_record, files)), None)
     releases = {_release_of(_passage(file, file.find(b"b64decode("), b")")) for file in files}
     releases.add(record.release if record else "")

@@ -21,6 +21,7 @@ from autograder.grading.submission import Shown, Submission
 from autograder.plots.drawing import valid_drawings
 from autograder.record.reading import same_data
 from autograder.repair.reading import NotANotebook
+from autograder.repair.template import own_cells
 from autograder.run.job import Run
 
 OTHER_DATA = (
@@ -142,11 +143,7 @@ class Marker:
         if not (work.outcome and work.outcome.typed_id == outcome.typed_id and path.is_file()):
             return False
         stored, now = (
-            [
-                "".join(cell["source"]).split()
-                for cell in notebook["cells"]
-                if not cell["metadata"].get("nbgrader", {}).get("locked") and cell.get("id") != "student-id"
-            ]
+            ["".join(cell["source"]).split() for cell in own_cells(notebook["cells"])]
             for notebook in (json.loads(path.read_bytes()), submission.notebook)
         )
         return stored == now

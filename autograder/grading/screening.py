@@ -66,8 +66,7 @@ def unless_id_passed_on(attempt: Attempt, repeats: Repeats, finder: Finder) -> A
     holder = finder.listed.find(sender.label)
     if holder is None or holder.key == link.person or repeats.has(attempt):
         return attempt
-    again = sender.changed(account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
-    return replace(attempt, upload=attempt.upload.changed(sender=again))
+    return replace(attempt, upload=attempt.upload.changed(sender=sender.contested_with(holder.key)))
 
 
 def unless_name_is_shared(attempt: Attempt, repeats: Repeats, finder: Finder) -> Attempt:

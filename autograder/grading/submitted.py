@@ -120,8 +120,7 @@ def works_with(works: Iterable[Work], numbers: set[int]) -> list[Work]:
 
 def _from_either(attempt: Attempt, holder: Person) -> Attempt:
     """It may be the holder's file, or an edit of the work that was there. A contested sender's work is held."""
-    sender = attempt.upload.sender
-    either = sender.changed(account=f"{sender.label}~{holder.key}", number=sender.label, contested=True)
+    either = attempt.upload.sender.contested_with(holder.key)
     # Any time in the folder is that of the other work.
     return replace(attempt, upload=attempt.upload.changed(sender=either, submitted_at=None))
 

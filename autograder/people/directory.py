@@ -11,7 +11,7 @@ from autograder.people.columns import Student
 from autograder.people.ids import id_key, loosely
 from autograder.people.lost_ids import LostIds, Owner, number_key
 from autograder.people.roster import Roster
-from autograder.people.sender import LABELLED, Sender
+from autograder.people.sender import KINDS_OF_ID, LABELLED, Sender
 
 Evidence = Literal["instructor", "upgrade", "platform", "id", "name and id", "name", "typed id", "none"]
 # From the strongest to the weakest.
@@ -194,9 +194,7 @@ class Finder:
         for link in self.directory.links.values():
             kinds[link.person].add("files" if link.sender.platform in LABELLED else link.sender.platform)
         return {
-            key: frozenset(
-                [*kinds[key], *(kind for kind in ("number", "login", "email") if getattr(person, kind))]
-            )
+            key: frozenset([*kinds[key], *(kind for kind in KINDS_OF_ID if getattr(person, kind))])
             for key, person in self.directory.people.items()
             if person.is_stranger and key in kinds
         }

@@ -162,7 +162,7 @@ class _Edit:
             return not (person.login and row.login)
         if not self._passed_on.isdisjoint([id_key(person.number), id_key(row.number)]):
             return True
-        is_corrected = id_key(person.number).lstrip("0") == id_key(row.number).lstrip("0")
+        is_corrected = number_key(person.number) == number_key(row.number)
         typed = (link.typed for link in self._links.values() if link.person == person.key)
         return self._has_another_kind_of_id or is_corrected or any(id_key(row.number) in ids for ids in typed)
 

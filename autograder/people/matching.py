@@ -7,7 +7,7 @@ from autograder.frozen import Frozen
 from autograder.people.columns import Student
 from autograder.people.directory import Evidence, Finder, Link, Person
 from autograder.people.ids import id_key, is_part_of_name, name_key, share_a_name
-from autograder.people.sender import Sender
+from autograder.people.sender import KINDS_OF_ID, Sender
 
 
 class Match(Frozen, frozen=True):
@@ -48,7 +48,7 @@ def ids_disagree(one: Sender | Student, other: Sender | Student) -> bool:
     """Whether the two have ids of one kind, and none in common."""
     if {id_key(text) for text in one.aliases} & {id_key(text) for text in other.aliases}:
         return False
-    return any(getattr(one, kind) and getattr(other, kind) for kind in ("number", "login", "email"))
+    return any(getattr(one, kind) and getattr(other, kind) for kind in KINDS_OF_ID)
 
 
 def _by_platform(link: Link, finder: Finder) -> Match | None:

@@ -14,6 +14,7 @@ Platform = Literal[
 LABELLED = ("nbgrader", "folders", "flat")
 # These number their accounts themselves. The number is no one's student id, and no student has two.
 NUMBERED = ("canvas", "moodle", "brightspace")
+KINDS_OF_ID = ("number", "login", "email")
 DEFAULT_GROUP = "default"
 
 _GROUP_WORD = "(?:team|group|gruppe|groupe|gruppo|grupo|equipe|equipo|groep|kelompok)"
@@ -72,13 +73,15 @@ class Sender(Frozen, frozen=True):
         lasts = self.platform in ("canvas", "blackboard", "brightspace", "gradescope") and not self.anonymous
         return self if lasts else self.changed(exercise=exercise_id)
 
+    def contested_with(self, holder: int) -> "Sender":
+        """A sender of its own for new work under this label, which is now the id of the person with that key."""
+        return self.changed(account=f"{self.label}~{holder}", number=self.label, contested=True)
+
     def updated_by(self, newer: "Sender") -> "Sender":
         """Keeps what the newer sighting leaves out."""
         if newer == self:
             return self
-        facts = {
-            fact: getattr(newer, fact) or getattr(self, fact) for fact in ("name", "number", "login", "email")
-        }
+        facts = {fact: getattr(newer, fact) or getattr(self, fact) for fact in ("name", *KINDS_OF_ID)}
         anonymous = self.anonymous and newer.anonymous
         return self.changed(**facts, anonymous=anonymous, contested=self.contested or newer.contested)
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -118,3 +118,9 @@ def _slot(position: int, cell: Mapping[str, Any], earlier: Mapping[str, list[str
         json.dumps(cell["metadata"]),
         tuple(earlier.get(name, ())),
     )
+
+
+def own_cells(cells: Iterable[Mapping[str, Any]]) -> list[Mapping[str, Any]]:
+    """Those of a repaired notebook that hold the student's work."""
+    unlocked = (cell for cell in cells if not cell["metadata"].get("nbgrader", {}).get("locked"))
+    return [cell for cell in unlocked if cell.get("id") != ID_CELL]
